@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from clusterlab.course.server import keep_pictures
+from clusterlab.course.server import WIDGET, keep_pictures
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
@@ -16,6 +16,8 @@ def refresh(path):
     quiet = {"store_widget_state": False, "record_timing": False, "coalesce_streams": True}
     NotebookClient(notebook, kernel_name="python3", **quiet).execute(cwd=path.parent)
     keep_pictures({"type": "notebook", "content": notebook})
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        output.get("metadata", {}).pop(WIDGET, None)  # its id differs at every run
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     nbformat.write(notebook, path)
 

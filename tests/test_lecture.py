@@ -35,9 +35,9 @@ def test_a_reset_undoes_everything_and_closes_the_old_widget():
     slide = lecture.show(cl.play, cl.KMeans(2, init=[5, 6]), [1, 2, 5, 6, 7], step=1)
     old = slide.widget
     old._datasets.value, old.predict = "Moons", True
-    lecture.resetting = True  # as the browser does
+    lecture.click()
     assert np.ravel(slide.widget.data).tolist() == [1, 2, 5, 6, 7]
-    assert (slide.widget.index, slide.widget.predict, lecture.resetting) == (1, False, False)
+    assert (slide.widget.index, slide.widget.predict, lecture.description) == (1, False, "Reset all")
     assert old.comm is None and old._screen.comm is None
 
 

@@ -50,9 +50,13 @@ class Kernels(KernelSpecManager):
 
 
 def keep_pictures(model: dict[str, Any], **_: Any) -> None:
-    """Save a widget as its picture or text. A saved widget would reopen as "model not found"."""
+    """Save a widget as its picture or text, which any program can show.
+
+    Its id moves to the metadata. There our extension finds it, while the kernel has that widget.
+    """
     if model["type"] == "notebook" and model.get("content"):
         for cell in model["content"]["cells"]:
             for output in cell.get("outputs", []):
-                if {"image/png", "text/html"} & output.get("data", {}).keys():
-                    output["data"].pop(WIDGET, None)
+                data = output.get("data", {})
+                if WIDGET in data and {"image/png", "text/html"} & data.keys():
+                    output.setdefault("metadata", {})[WIDGET] = data.pop(WIDGET)

@@ -1,18 +1,16 @@
-"""A lecture's bar of buttons, and widgets that can be put back as they began."""
+"""A lecture's widgets, which can be put back as they began."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import anywidget
 import ipywidgets as w
-import traitlets as t
-
-from .styles import static
 
 
-class Lecture(anywidget.AnyWidget):
+class Lecture(w.Button):
     """The bar that presents a notebook with jupyterlab-deck, at a size fit for a projector.
+
+    This is its Reset button. The rest needs no kernel, and is in `static/extension/lecture.js`.
 
     >>> import clusterlab as cl
     >>> lecture = cl.Lecture()
@@ -23,13 +21,9 @@ class Lecture(anywidget.AnyWidget):
     <KMeans, step 0 of 5. Start with 2 centres, at 5 and 6.>
     """
 
-    _esm = static("lecture.js")
-    _css = static("lecture.css")
-
-    resetting = t.Bool().tag(sync=True)  # the browser sets it, and the kernel clears it when done
-
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(description="Reset all", tooltip="Put every widget back as it began")
+        self.on_click(lambda _: self.reset())
         self._slides: list[Slide] = []
 
     def show(self, make: Callable[..., w.Widget], /, *args: Any, **options: Any) -> "Slide":
@@ -44,21 +38,16 @@ class Lecture(anywidget.AnyWidget):
 
     def reset(self) -> None:
         """Put every widget back as it began."""
-        for slide in self._slides:
-            slide.reset()
+        self.description = "Resetting…"
+        try:
+            for slide in self._slides:
+                slide.reset()
+        finally:
+            self.description = "Reset all"
 
-    @t.observe("resetting")
-    def _on_resetting(self, change: Any) -> None:
-        if change.new:
-            try:
-                self.reset()
-            finally:
-                self.resetting = False
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        still = "<p><i>Run all the cells in JupyterLab, and a Present button appears here.</i></p>"
-        return data | {"text/html": still, "text/plain": repr(self)}, metadata
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        still = "<p><i>In JupyterLab, a Present button appears here.</i></p>"
+        return super()._repr_mimebundle_(**options) | {"text/html": still, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return "<Lecture>"

@@ -20,7 +20,7 @@ CELLS = [
     "ax = cl.scatter([1, 2, 5], title='<b>Three</b> points')",
     "cl.compare([cl.KMeans(2)], [1, 2, 5, 6, 7])",
 ]
-WIDGETS = ".jp-OutputArea-output > .jupyter-widgets, .cl-lecture, .jp-RenderedImage"
+WIDGETS = ".cl-output, .jp-RenderedImage"
 THEMES = {"JupyterLab Dark": "false", "JupyterLab Light": "true"}
 
 

@@ -32,7 +32,7 @@ def test_a_lesson_runs_and_all_its_players_show(lab, page, lesson):
     widgets = sum(bool(re.match(r"<(?!Figure|Plot|Axes|Run|Tree)[A-Z]", text)) for text in shown)
     assert widgets >= 2
     expect(page.locator(".cl-picture[data-step]")).to_have_count(players)
-    expect(page.locator(".jp-OutputArea-output > .jupyter-widgets")).to_have_count(widgets)
+    expect(page.locator(".cl-widget > .jupyter-widgets")).to_have_count(widgets)
     expect(page.get_by_text(re.compile("Error displaying widget|Loading widget"))).to_have_count(0)
     expect(page.locator(".jupyter-widgets-error-widget, img.cl-figure:not([src])")).to_have_count(0)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)

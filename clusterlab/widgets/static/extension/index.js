@@ -1,0 +1,34 @@
+// The entry of clusterlab's extension for JupyterLab and Notebook 7.
+// It needs no build: Jupyter calls `init` with its own packages, and `get` for the plugin.
+
+(window._JUPYTERLAB ??= {}).clusterlab = {
+  init(packages) {
+    this.require = async (name) => (await Object.values(packages[name])[0].get())();
+  },
+
+  async get() {
+    const [{ IRenderMimeRegistry }, { IConsoleTracker }, { describedImages }, { watchOutputs }, { Lecture }] =
+      await Promise.all([
+        this.require("@jupyterlab/rendermime"),
+        this.require("@jupyterlab/console"),
+        import("./alt.js"),
+        import("./outputs.js"),
+        import("./lecture.js"),
+      ]);
+
+    function activate(app, rendermime, consoles) {
+      rendermime.addFactory(describedImages);
+      consoles?.widgetAdded.connect((_, panel) => watchOutputs(panel, panel.console.rendermime));
+      app.docRegistry.addWidgetExtension("Notebook", {
+        createNew: (panel) => watchOutputs(panel, panel.content.rendermime, new Lecture(panel, app.commands)),
+      });
+    }
+
+    return () => ({ id: "clusterlab:outputs", autoStart: true, requires: [IRenderMimeRegistry], optional: [IConsoleTracker], activate });
+  },
+};
+
+for (const name of ["outputs.css", "lecture.css"]) {
+  const href = new URL(name, document.currentScript.src);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+}

@@ -1,0 +1,136 @@
+// Shows each of our outputs as its widget for as long as a kernel has that widget. At any other
+// time it shows the still that the output also holds, under a note that says why.
+
+const { Panel, Widget } = await _JUPYTERLAB.clusterlab.require("@lumino/widgets");
+const { MimeModel } = await _JUPYTERLAB.clusterlab.require("@jupyterlab/rendermime");
+
+const WIDGET = "application/vnd.jupyter.widget-view+json";
+const OURS = "application/vnd.clusterlab.output"; // names the renderer; no output holds this type
+// A stored lesson has only the still and the widget's `repr`, so that is how we know our outputs.
+const REPR = /<(\w+, step \d+ of \d+\.|Live figure\.|Practice:|Grouping\.|Workbench[.,]|Lecture>)/;
+const NOTES = {
+  stored: "This is a stored copy. To make it live, run the cells above it, and then its own cell.",
+  ended: "This is a stored copy: the live one has stopped. To get it back, run the cells above it, and then its own cell.",
+  waiting: "This is a stored copy. Waiting for the kernel, which may still have the live one…",
+  offline: "This is a stored copy: the kernel does not answer. If the server has stopped, start it, reload this page and run the cells again.",
+  presenting: "This is a stored copy. To make it live, press “Run all cells” below.",
+};
+
+const sessions = new Set(); // notebooks may share a kernel, and only one of them holds its widgets
+
+// What one notebook or console knows about its kernel's widgets. Each has a comm with its own id.
+class Session {
+  outputs = new Set();
+  ended = new Set();
+  expected = null; // the ids that the kernel had when the page opened, until their widgets are shown
+
+  constructor(context) {
+    this.context = context;
+    context.ready
+      .then(() => this.kernel?.requestCommInfo({ target_name: "jupyter.widget" }))
+      .catch(() => null) // it was restarted before it could answer
+      .then((reply) => (this.expected ??= new Set(Object.keys(reply?.content.comms ?? {}))));
+    // When another tab restarts the kernel, this is all that we hear of it.
+    context.iopubMessage.connect((_, message) => {
+      if (message.header.msg_type !== "shutdown_reply") return;
+      this.expected = new Set();
+      for (const output of this.outputs) this.ended.add(output.modelId);
+    });
+  }
+
+  get kernel() {
+    return this.context.session?.kernel;
+  }
+
+  holds(id) {
+    return this.kernel?.connectionStatus === "connected" && this.kernel.hasComm(id);
+  }
+
+  state(id) {
+    if (!id) return "stored";
+    if (this.ended.has(id)) return "ended";
+    if (this.context.isReady && [...sessions].some((session) => session.holds(id))) return "live";
+    if (!this.expected || (this.kernel && this.expected.has(id))) return "waiting";
+    return this.kernel?.status === "unknown" && this.kernel.connectionStatus !== "connected" ? "offline" : "stored";
+  }
+}
+
+class Output extends Panel {
+  constructor(session, rendermime, lecture) {
+    super();
+    Object.assign(this, { session, rendermime, lecture });
+    this.addClass("cl-output");
+    session.outputs.add(this);
+    this.disposed.connect(() => session.outputs.delete(this));
+  }
+
+  async renderModel({ data, metadata, trusted }) {
+    const { [WIDGET]: widget, ...rest } = data;
+    this.modelId = (widget ?? metadata[WIDGET])?.model_id; // saving moves it to the metadata
+    this.stored = new MimeModel({ data: rest, metadata, trusted });
+    for (const part of [...this.widgets]) part.dispose();
+    this.live = this.still = null;
+    this.isLecture = this.lecture && data["text/plain"] === "<Lecture>";
+    if (this.isLecture) this.lecture.showBar(this);
+    await this.follow();
+  }
+
+  follow() {
+    const state = this.session.state(this.modelId);
+    if (state === "live") return this.live ?? this.showLive();
+    if (this.live) {
+      this.live.dispose();
+      [this.live, this.wasLive] = [null, true];
+    }
+    if (this.isLecture) return;
+    const drawn = this.still ?? this.showStill();
+    const off = this.lecture?.presenting ? "presenting" : this.wasLive ? "ended" : "stored";
+    const words = NOTES[["waiting", "offline"].includes(state) ? state : off];
+    if (this.note.textContent !== words) this.note.textContent = words;
+    return drawn;
+  }
+
+  // Even in a notebook that is not trusted, such as a half-run lesson: the file gives only an id,
+  // and all that is shown comes from the reader's own kernel.
+  showLive() {
+    this.session.expected?.delete(this.modelId);
+    this.live = this.rendermime.createRenderer(WIDGET);
+    this.live.addClass("cl-widget");
+    this.insertWidget(0, this.live);
+    return this.live.renderModel(new MimeModel({ data: { [WIDGET]: { model_id: this.modelId } } }));
+  }
+
+  showStill() {
+    const { data, trusted } = this.stored;
+    const type = this.rendermime.usualMimeType(data, trusted ? "any" : "ensure");
+    const [note, picture] = [new Widget({ tag: "p" }), this.rendermime.createRenderer(type)];
+    [this.still, this.note] = [new Panel(), note.node];
+    this.still.addClass("cl-still");
+    note.addClass("cl-note");
+    for (const part of [note, picture]) this.still.addWidget(part);
+    this.addWidget(this.still);
+    return picture.renderModel(this.stored);
+  }
+}
+
+export function watchOutputs(panel, rendermime, lecture) {
+  const session = new Session(panel.sessionContext);
+  const createRenderer = () => new Output(session, rendermime, lecture);
+  rendermime.addFactory({ safe: true, mimeTypes: [OURS], createRenderer });
+  rendermime.usualMimeType = rendermime.preferredMimeType;
+  rendermime.preferredMimeType = (data, safety) => {
+    const at = String(data["text/plain"]).search(REPR); // further in, for a box that holds ours
+    return at === 0 || (at > 0 && WIDGET in data) ? OURS : rendermime.usualMimeType(data, safety);
+  };
+
+  // No signal tells that a comm has opened or closed.
+  const timer = setInterval(() => {
+    session.outputs.forEach((output) => output.follow());
+    lecture?.follow();
+  }, 100);
+  sessions.add(session);
+  panel.disposed.connect(() => {
+    clearInterval(timer);
+    sessions.delete(session);
+  });
+}
