@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from scipy import stats
+from sklearn import datasets
 
 import clusterlab as cl
 from clusterlab.methods.xmeans.story import Merged, Returned, Split, Tried
@@ -114,3 +115,42 @@ def test_every_kind_of_step_is_drawn():
         kinds = {type(step): i for i, step in enumerate(player.run)}
         assert len(X) < 10 or {Tried, Split, Returned, Merged} < kinds.keys()
         assert len({player._screen.frame(i)["picture"] for i in kinds.values()}) >= min(len(X), 4)
+
+
+@pytest.mark.parametrize("name", ["penguins", "wine"])
+def test_columns_of_unequal_spread_are_standardised(name):
+    X = getattr(cl.datasets, name)().to_numpy(float)
+    run, plain = cl.XMeans().steps(X), cl.XMeans(standardize=False).fit(X)
+    model, scaled = run.model, (X - X.mean(axis=0)) / X.std(axis=0)
+    assert 3 <= model.n_clusters_ <= 6 and plain.n_clusters_ > 30
+    assert model.standardized_ and not plain.standardized_
+    assert partition(model.labels_) == partition(cl.XMeans().fit_predict(scaled))
+    assert model.bic_ == pytest.approx(bic(scaled, model.labels_), rel=1e-4)
+    means = [X[model.labels_ == c].mean(axis=0) for c in range(model.n_clusters_)]
+    assert model.cluster_centers_ == pytest.approx(np.array(means))
+    assert np.array_equal(model.predict(X), model.labels_)
+    assert f"unequal spreads give k = {plain.n_clusters_}." in run[0].text
+    assert "on standardised columns" in run[-1].text
+
+
+@pytest.mark.parametrize("column", range(4))
+def test_an_outlier_does_not_hide_the_unequal_spreads(column):
+    X = cl.datasets.penguins().to_numpy(float, copy=True)
+    X[7, column] = 999_999
+    labels = cl.XMeans().fit_predict(X)
+    assert 4 <= len(set(labels)) <= 8 and frozenset([7]) in partition(labels)
+
+
+@pytest.mark.parametrize("places", [[0, 1000], [0, 10, 1000], range(0, 100, 10)])
+def test_round_groups_in_a_row_keep_their_units(places):
+    X, truth = datasets.make_blobs(300, centers=[[x, 0] for x in places], random_state=0)
+    model = cl.XMeans().fit(X)
+    assert partition(model.labels_) == partition(truth) and not model.standardized_
+
+
+def test_a_constant_column_is_no_dimension():
+    X = cl.datasets.blobs()
+    run, plain = cl.XMeans().steps(X.assign(year=2007, site=0.1)), cl.XMeans().fit(X)
+    assert (run.model.n_clusters_, run.model.bic_) == (3, plain.bic_)
+    assert run.model.cluster_centers_[:, 2:].tolist() == [[2007, 0.1]] * 3
+    assert run[0].text.startswith("Leave out 2 constant columns.")

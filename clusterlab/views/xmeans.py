@@ -61,7 +61,7 @@ class XMeansView(View):
         return min(max(bic / self.unit, self.bounds[0]), self.bounds[1])
 
     def _place(self, centers: Floats, height: float = 1.2) -> Floats:
-        places = self.plane.project(centers + self.data.origin)
+        places = self.plane.project(self.steps[0].units.undo(centers))
         if self.plane.kind == "line":
             places[:, 1] = height
         return places

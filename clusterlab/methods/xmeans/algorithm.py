@@ -4,16 +4,21 @@ import math
 from collections.abc import Generator, Iterator
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import Ints
-from ...core.parameters import COUNT, Control, Slider, generator
+from ...core.numeric import Floats, Ints
+from ...core.parameters import COUNT, Control, Rule, Slider, generator
 from ..kmeans.nearest import nearest_center
 from ..kmeans.seeding import plus_plus
 from .model import Model, k_means
 from .moves import Trial, best_pair, highest, merge, split, try_splits
 from .story import PSEUDOCODE, Finished, Merged, Returned, Split, Started, Stop, Tried, XMeansStep
+from .units import Units
+
+UNEQUAL = 3  # one column's spread over another's, from which standardising is worth a try
 
 
 class XMeans(Method):
@@ -27,11 +32,14 @@ class XMeans(Method):
     Parameters
     ----------
     min_clusters, max_clusters : the range in which to look for k.
+    standardize : "auto" standardises the columns if their spreads are very unequal, and that
+        gives fewer clusters and a higher BIC. False never does.
     random_state : the seed for the starting centres, if there is more than one.
 
     Attributes
     ----------
     labels_, n_clusters_, cluster_centers_, inertia_ (the SSE), bic_ (higher is better)
+    standardized_ : whether the columns were standardised. If so, SSE and BIC are in those units.
 
     Examples
     --------
@@ -47,13 +55,23 @@ class XMeans(Method):
     """
 
     pseudocode = PSEUDOCODE
-    rules: ClassVar = {"min_clusters": COUNT, "max_clusters": COUNT}
+    rules: ClassVar = {
+        "min_clusters": COUNT,
+        "max_clusters": COUNT,
+        "standardize": Rule(options=["auto", False]),
+    }
 
     def __init__(
-        self, min_clusters: int = 1, max_clusters: int = 100, *, random_state: Any = 0
+        self,
+        min_clusters: int = 1,
+        max_clusters: int = 100,
+        *,
+        standardize: str | bool = "auto",
+        random_state: Any = 0,
     ) -> None:
         self.min_clusters = min_clusters
         self.max_clusters = max_clusters
+        self.standardize = standardize
         self.random_state = random_state
 
     def _run(self, data: Data) -> Iterator[XMeansStep]:
@@ -63,30 +81,49 @@ class XMeans(Method):
                 f"but it is {self.max_clusters}."
             )
         require_distinct_rows(data, self.min_clusters, "min_clusters")
-        model = yield from self._grow(data)
-        model = yield from self._shrink(data, model)
-        self._origin, self._local_centers = data.origin, model.centers
-        self.labels_, self.n_clusters_ = nearest_center(data.local, model.centers), model.k
-        self.cluster_centers_ = model.centers + data.origin
-        self.inertia_, self.bic_ = model.sse, model.bic
+        plain = list(self._search(data, Units.of(data)))
+        standardized = self._better_standardized(data, plain[-1]) if self.standardize else []
+        steps = standardized or plain
+        yield from steps
+        last, model = steps[-1], steps[-1].model
+        self._units, self._centers = last.units, model.centers
+        self.labels_, self.n_clusters_, self.cluster_centers_ = last.labels, model.k, last.centers
+        self.inertia_, self.bic_, self.standardized_ = model.sse, model.bic, bool(standardized)
 
-    def _grow(self, data: Data) -> Generator[XMeansStep, None, Model]:
-        X = data.local
+    def _better_standardized(self, data: Data, plain: XMeansStep) -> list[XMeansStep]:
+        """The steps on standardised columns, if they end with fewer clusters and a higher BIC."""
+        units = plain.units.standardized(data)
+        if units.scale.max() < UNEQUAL * units.scale.min():
+            return []
+        first, *rest = self._search(data, units)
+        model = rest[-1].model
+        # Dividing a column by s multiplies each point's density by s. Undo that, to compare.
+        bic = model.bic - len(data) * np.log(units.scale).sum()
+        if model.k >= plain.model.k or bic <= plain.model.bic:
+            return []
+        return [Started(data, units, first.model, plain.model.k), *rest]
+
+    def _search(self, data: Data, units: Units) -> Iterator[XMeansStep]:
+        X = units.apply(data.values)
+        model = yield from self._grow(data, units, X)
+        yield from self._shrink(data, units, X, model)
+
+    def _grow(self, data: Data, units: Units, X: Floats) -> Generator[XMeansStep, None, Model]:
         model, labels = k_means(X, plus_plus(X, self.min_clusters, generator(self.random_state)))
         best = model
         known: dict[bytes, Trial] = {}
-        yield Started(data, model)
+        yield Started(data, units, model)
         while not (stop := self._reason_to_stop(data, model, best)):
             known = try_splits(X, labels, known)
             trials = list(known.values())
-            yield from (Tried(data, model, c, trial) for c, trial in enumerate(trials))
+            yield from (Tried(data, units, model, c, trial) for c, trial in enumerate(trials))
             chosen = self._choose(data, trials)
             if not chosen:
                 break
             model, labels = k_means(X, split(model.centers, trials, chosen))
-            yield Split(data, model, best, chosen, sum(trial.gain > 0 for trial in trials))
+            yield Split(data, units, model, best, chosen, sum(trial.gain > 0 for trial in trials))
             best = model if model.bic > best.bic else best
-        yield Returned(data, best, model, stop or "no split")
+        yield Returned(data, units, best, model, stop or "no split")
         return best
 
     def _choose(self, data: Data, trials: list[Trial]) -> list[int]:
@@ -103,21 +140,21 @@ class XMeans(Method):
             return "max_clusters"
         return "far enough" if model.k >= max(2 * best.k + 6, _horizon(data)) else None
 
-    def _shrink(self, data: Data, model: Model) -> Generator[XMeansStep, None, Model]:
+    def _shrink(self, data: Data, units: Units, X: Floats, model: Model) -> Iterator[XMeansStep]:
         while model.k > self.min_clusters:
             pair = best_pair(model)
-            merged, _ = k_means(data.local, merge(model, *pair))
+            merged, _ = k_means(X, merge(model, *pair))
             if merged.bic <= model.bic:
-                yield Finished(data, model, pair, merged)
-                return model
-            yield Merged(data, merged, model, pair)
+                yield Finished(data, units, model, pair, merged)
+                return
+            yield Merged(data, units, merged, model, pair)
             model = merged
-        yield Finished(data, model)
-        return model
+        yield Finished(data, units, model)
 
     def predict(self, X: Any) -> Ints:
         """The nearest centre of each point in X."""
-        return nearest_center(self._read_new(X).values - self._origin, self._local_centers)
+        data = self._read_new(X)
+        return nearest_center(self._units.apply(data.values), self._centers)
 
     def controls(self, data: Data) -> list[Control]:
         return [

@@ -1,7 +1,7 @@
 """The steps of X-means, and what each one says."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from ...core.words import count, listed, number, sizes_listed
 from ..kmeans.nearest import nearest_center
 from .model import Model
 from .moves import Trial
+from .units import Units
 
 PSEUDOCODE = (
     "run k-means with the least k",
@@ -38,7 +39,8 @@ def score(model: Model) -> str:
 class XMeansStep(Step):
     """A moment of X-means. It stores only the model: the labels follow from its centres."""
 
-    model: Model  # with its centres as seen from data.origin
+    units: Units = field(repr=False)
+    model: Model  # in those units
 
     @property
     def rival(self) -> Model | None:
@@ -47,23 +49,30 @@ class XMeansStep(Step):
 
     @property
     def centers(self) -> Floats:
-        return self.model.centers + self.data.origin
+        return self.units.undo(self.model.centers)
 
     @property
     def labels(self) -> Ints:
-        return nearest_center(self.data.local, self.model.centers)
+        return nearest_center(self.units.apply(self.data.values), self.model.centers)
 
 
 @dataclass(frozen=True, eq=False)
 class Started(XMeansStep):
+    unscaled_k: int = 0  # if the columns were standardised, the k found without that
+
     line = 1
     action = "Start"
 
     @property
     def text(self) -> str:
+        first = ""
+        if constant := self.data.dimensions - len(self.units.columns):
+            first = f"Leave out {count(constant, 'constant column')}. "
+        if self.unscaled_k:
+            first += f"Standardise the columns: their unequal spreads give k = {self.unscaled_k}. "
         return (
-            f"Start with {count(self.model.k, 'cluster')}. BIC, the fit to the data less a penalty "
-            f"for each centre, is {score(self.model)}. Higher is better."
+            f"{first}Start with {count(self.model.k, 'cluster')}. BIC, the fit to the data less a "
+            f"penalty for each centre, is {score(self.model)}. Higher is better."
         )
 
 
@@ -80,7 +89,7 @@ class Tried(XMeansStep):
         rows = np.flatnonzero(labels == self.cluster)
         if not self.trial.halves:
             return [rows]
-        side = nearest_center(self.data.local[rows], self.trial.halves.centers)
+        side = nearest_center(self.units.apply(self.data.values[rows]), self.trial.halves.centers)
         return sorted([rows[side == 0], rows[side == 1]], key=lambda half: half[:1].tolist())
 
     @property
@@ -185,7 +194,8 @@ class Finished(XMeansStep):
         if self.pair and self.merged:
             why = f"Merging clusters {listed(self.pair)} would make BIC {score(self.merged)}."
         sizes = sizes_listed(self.model.sizes, most=5)
+        units = ", on standardised columns" if (self.units.scale != 1).any() else ""
         return (
-            f"{why} X-means ends with k = {self.model.k} and BIC {score(self.model)}. "
+            f"{why} X-means ends with k = {self.model.k} and BIC {score(self.model)}{units}. "
             f"Cluster size{'s' * (self.model.k > 1)}: {sizes}."
         )
