@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from scipy.spatial.distance import cdist
+from sklearn import datasets, metrics
 
 import clusterlab as cl
 
@@ -90,5 +91,37 @@ def test_bad_parameters(parameters, message):
 
 def test_centres_that_merge_in_many_dimensions_are_pointed_out():
     X = np.random.default_rng(0).normal(size=(200, 30))
-    assert "a smaller m" in cl.FuzzyCMeans(3).steps(X)[-1].text
+    assert "a smaller m" in cl.FuzzyCMeans(3, m=2).steps(X)[-1].text
     assert "a smaller m" not in cl.FuzzyCMeans(3, m=1.05).steps(X)[-1].text
+
+
+@pytest.mark.parametrize("change", ["none", "scaled", "outlier"])
+def test_by_default_the_digits_get_ten_different_centres(change):
+    X, truth = datasets.load_digits(return_X_y=True)
+    X = cl.standardize(X) if change == "scaled" else X
+    if change == "outlier":
+        X[7, 2] = 999_999
+    run = cl.FuzzyCMeans(10).steps(X)
+    model = run.model
+    assert model.memberships_.max(axis=1).mean() > 0.6 and len(set(model.labels_)) == 10
+    assert metrics.adjusted_rand_score(truth, model.labels_) > 0.45
+    assert f"so use m = {model.m_}. " in run[0].text
+    assert np.allclose(model.predict_proba(X), model.memberships_)
+    assert np.array_equal(cl.FuzzyCMeans(10, m=model.m_).fit(X).memberships_, model.memberships_)
+    assert model.controls(run.data)[1].value == model.m_
+
+
+def test_hundreds_of_columns():
+    X, truth = datasets.make_blobs(300, 500, centers=3, cluster_std=15, random_state=0)
+    model = cl.FuzzyCMeans(3).fit(X)
+    assert partition(model.labels_) == partition(truth) and model.partition_coefficient_ > 0.5
+
+
+@pytest.mark.parametrize("name, k", [("iris", 3), ("wine", 3), ("penguins", 8), ("blobs", 12)])
+def test_m_stays_2_where_that_works(name, k):
+    run = cl.FuzzyCMeans(k).steps(cl.standardize(getattr(cl.datasets, name)()))
+    assert run.model.m_ == 2 and "use m" not in run[0].text
+
+
+def test_m_stays_2_for_a_round_by_hand_from_close_centres():
+    assert cl.FuzzyCMeans(2, init=[5.9, 6], max_iter=1).fit(SIX).m_ == 2

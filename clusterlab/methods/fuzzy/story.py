@@ -63,6 +63,7 @@ class FuzzyStep(Step):
 class Started(FuzzyStep):
     seeding: str
     tries: int
+    lowered: bool = False  # whether m was chosen below 2
 
     line = 1
     action = "Choose centres"
@@ -78,7 +79,9 @@ class Started(FuzzyStep):
 
     @property
     def text(self) -> str:
-        return kmeans.Started(self.data, self.local_centers, 0, self.seeding, self.tries).text
+        why = f"With m = 2, centres run together on this data, so use m = {self.m:g}. "
+        start = kmeans.Started(self.data, self.local_centers, 0, self.seeding, self.tries)
+        return why * self.lowered + start.text
 
 
 @dataclass(frozen=True, eq=False)
