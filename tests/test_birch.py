@@ -120,6 +120,35 @@ def test_the_default_threshold_follows_the_data(d):
     assert cl.Birch().fit(X * 3e-7).threshold_ / 3e-7 == pytest.approx(model.threshold_)
 
 
+@pytest.mark.parametrize("name, least", [("s1", 0.984), ("s2", 0.93), ("d31", 0.94), ("a3", 0.96)])
+def test_the_defaults_find_the_benchmarks_clusters_in_any_order(shared, name, least):
+    X, truth = (np.loadtxt(shared / f"data/sipu/{name}.{part}.gz") for part in ("data", "labels0"))
+    rng = np.random.default_rng(0)
+    for order in np.arange(len(X)), rng.permutation(len(X)), np.argsort(X[:, 0]):
+        labels = cl.Birch(n_clusters=len(set(truth))).fit_predict(X[order])
+        assert metrics.adjusted_rand_score(truth[order], labels) > least
+
+
+def test_refined_a_point_takes_the_nearest_centroid():
+    X = cloud(300, 3)
+    run = cl.Birch(n_clusters=6).steps(X)
+    merged = run[-2].labels
+    means = [X[merged == group].mean(axis=0) for group in np.unique(merged)]
+    assert partition(run.model.labels_) == partition(cdist(X, means).argmin(axis=1))
+    assert np.array_equal(run.model.predict(X), run.model.labels_)
+    assert "nearest centroid" in run[-1].text and "raises SSE least" in run[-2].text
+    plain = cl.Birch(n_clusters=6, refine=False).fit(X)
+    nearest = cdist(X, plain.subcluster_centers_).argmin(axis=1)
+    assert np.array_equal(plain.labels_, plain.subcluster_labels_[nearest])
+    assert partition(plain.labels_) != partition(run.model.labels_)
+
+
+def test_the_thresholds_slider_changes_nothing_else():
+    X = cloud(300, 3)
+    model = cl.Birch(n_clusters=6).fit(X)
+    assert np.array_equal(model.adjusted(threshold=model.threshold_).fit_predict(X), model.labels_)
+
+
 def test_batches_make_the_same_tree_as_one_fit():
     X, model = cloud(600, 3), cl.Birch(threshold=0.6, branching_factor=5)
     for batch in np.split(X, 6):

@@ -18,7 +18,7 @@ from ...core.run import Replay, Step
 from ...core.words import count, number
 from ...measures.pairwise import MOST_COMPARED
 from .feature import ClusteringFeature
-from .finish import nearest_subcluster, ward
+from .finish import centroids, nearest_subcluster, ward
 from .history import History
 from .story import PSEUDOCODE, Labelled, Merged, Planted, pass_step
 from .threshold import first_threshold, insert_within_budget, tuned_tree
@@ -37,8 +37,12 @@ class Birch(Method):
     branching_factor : the most entries in a node of the tree.
     n_clusters : merge the subclusters into this many clusters, by Ward's linkage. "auto" is 3,
         or fewer if there are fewer subclusters. With None, each subcluster is a cluster.
-    weighted : whether a subcluster weighs as much as its points in those merges. By default
-        each weighs the same, as in scikit-learn. True is often better if their sizes differ.
+    weighted : whether a subcluster weighs as much as its points in those merges.
+    refine : whether a point takes the cluster with the nearest centroid, as in the paper's last
+        phase, rather than the cluster of the nearest subcluster.
+
+    For the last two, "auto" is True with an automatic threshold. With a threshold that you give
+    it is False, and the clusters are those of scikit-learn.
 
     Attributes
     ----------
@@ -64,7 +68,8 @@ class Birch(Method):
         "threshold": Rule(above=0, options=["auto"]),
         "branching_factor": Rule(at_least=2, whole=True),
         "n_clusters": Rule(at_least=1, whole=True, options=["auto", None]),
-        "weighted": Rule(options=[True, False]),
+        "weighted": Rule(options=["auto", True, False]),
+        "refine": Rule(options=["auto", True, False]),
     }
 
     def __init__(
@@ -73,12 +78,14 @@ class Birch(Method):
         threshold: float | str = "auto",
         branching_factor: int = 50,
         n_clusters: int | str | None = "auto",
-        weighted: bool = False,
+        weighted: bool | str = "auto",
+        refine: bool | str = "auto",
     ) -> None:
         self.threshold = threshold
         self.branching_factor = branching_factor
         self.n_clusters = n_clusters
         self.weighted = weighted
+        self.refine = refine
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         require_distinct_rows(data, self._needed)
@@ -92,10 +99,12 @@ class Birch(Method):
         end = data, history, len(data), tree.made
         if merging := self._global_phase():
             dendrogram, ties = merging
-            merge = partial(Merged, *end, dendrogram, ties, self.weighted)
+            merge = partial(Merged, *end, dendrogram, ties, self._uses("weighted"))
             yield Replay(tree.n_subclusters - self.n_clusters_, merge)
         self.labels_ = self._label(data)
-        yield Labelled(*end, self.subcluster_labels_.copy(), self.labels_.copy())
+        yield Labelled(
+            *end, self.subcluster_labels_.copy(), self.labels_.copy(), self._uses("refine")
+        )
 
     def partial_fit(self, X: Any = None, y: Any = None) -> Self:
         """Add a batch of points, which are then forgotten. `labels_` are this batch's.
@@ -120,7 +129,7 @@ class Birch(Method):
         return self
 
     def predict(self, X: Any) -> Ints:
-        """The cluster of the subcluster that is nearest to each point in X."""
+        """The cluster of each point in X: that of its nearest centroid, or nearest subcluster."""
         return self._label(self._read_new(X))
 
     @property
@@ -132,6 +141,10 @@ class Birch(Method):
     def _needed(self) -> int:
         """The fewest subclusters that will do."""
         return 1 if self.n_clusters is None or isinstance(self.n_clusters, str) else self.n_clusters
+
+    def _uses(self, option: str) -> bool:
+        value = getattr(self, option)
+        return self.threshold == "auto" if value == "auto" else bool(value)
 
     def _first_pass(self, data: Data) -> tuple[CFTree, Log]:
         if isinstance(self.threshold, str):
@@ -167,17 +180,20 @@ class Birch(Method):
                 f"There are {len(sizes):,} subclusters; at most {MOST_COMPARED:,} can be merged. "
                 'Raise the threshold, or leave it at "auto".'
             )
-        weights = sizes if self.weighted else np.ones(len(sizes))
+        weights = sizes if self._uses("weighted") else np.ones(len(sizes))
         merging = ward(centers, weights) if wanted < len(sizes) else ()
         self.n_clusters_, self.threshold_ = min(wanted, len(sizes)), self._tree.threshold
         self.subcluster_labels_ = merging[0].cut(wanted) if merging else np.arange(len(sizes))
         self.subcluster_centers_ = centers + self._origin
         self.subcluster_sizes_, self.subcluster_radii_ = sizes.astype(int), np.sqrt(sse / sizes)
+        self._centers, self._center_labels = centers, self.subcluster_labels_
+        if merging and self._uses("refine"):
+            self._centers = centroids(centers, sizes, self.subcluster_labels_)
+            self._center_labels = np.arange(wanted)
         return merging
 
     def _label(self, data: Data) -> Ints:
-        nearest = nearest_subcluster(data.values - self._origin, self._tree.features()[0])
-        return self.subcluster_labels_[nearest]
+        return self._center_labels[nearest_subcluster(data.values - self._origin, self._centers)]
 
     def _too_few(self, tree: CFTree) -> str:
         return (
@@ -198,6 +214,12 @@ class Birch(Method):
             Slider("branching_factor", "Branching", self.branching_factor, 2, 12),
             Slider("n_clusters", "Clusters", k, 1, min(12, len(data))),
         ]
+
+    def adjusted(self, **changes: Any) -> Self:
+        if (changes.get("threshold", self.threshold) == "auto") != (self.threshold == "auto"):
+            # Moving the threshold's slider must change nothing else.
+            changes = {option: self._uses(option) for option in ("weighted", "refine")} | changes
+        return super().adjusted(**changes)
 
     def suited_to(self, data: Data) -> dict[str, Any]:
         return {"threshold": "auto"} | ({"n_clusters": "auto"} if self._needed > len(data) else {})

@@ -1,4 +1,4 @@
-"""After the one pass: cluster the subclusters, and find each point's nearest subcluster."""
+"""After the one pass: cluster the subclusters, and find the centre nearest to each point."""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -15,6 +15,12 @@ def ward(centers: Floats, sizes: Floats) -> tuple[Tree, Ints]:
     """Ward's tree of some weighted centres, and which of its merges tied."""
     pairs, heights, rivals = merge_means(centers, sizes, "ward")
     return Tree(pairs, heights), np.flatnonzero(rivals[:, 0] >= 0)
+
+
+def centroids(centers: Floats, sizes: Floats, labels: Ints) -> Floats:
+    """The mean of each cluster's points, from its subclusters alone: Σ LS / Σ N."""
+    sums = np.column_stack([np.bincount(labels, sizes * column) for column in centers.T])
+    return sums / np.bincount(labels, sizes)[:, None]
 
 
 def nearest_subcluster(X: Floats, centers: Floats) -> Ints:

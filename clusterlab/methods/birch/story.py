@@ -18,7 +18,7 @@ PSEUDOCODE = (
     "  else add a new subcluster",
     "  split nodes over B entries",
     "merge subclusters to k groups",
-    "label by nearest subcluster",
+    "label by nearest centre",
 )
 
 
@@ -180,6 +180,7 @@ class Merged(BirchStep):
 class Labelled(BirchStep):
     subcluster_labels: Ints = field(repr=False)
     final: Ints = field(repr=False)
+    refined: bool
 
     line = 7
     action = "Label points"
@@ -197,10 +198,11 @@ class Labelled(BirchStep):
         sizes = sizes_listed(np.bincount(self.final), most=6)
         moved = int(np.sum(self.final != self.groups[self.history.homes]))
         change = f" That moves {count(moved, 'point')} to another cluster." if moved else ""
+        rule = "with the nearest centroid" if self.refined else "of the nearest one"
         return (
             f"The tree sums up {count(self.rows, 'point')} in "
-            f"{count(len(self.groups), 'subcluster')}. Each point takes the cluster of the "
-            f"nearest one.{change} Cluster sizes: {sizes}."
+            f"{count(len(self.groups), 'subcluster')}. Each point takes the cluster "
+            f"{rule}.{change} Cluster sizes: {sizes}."
         )
 
 
