@@ -107,7 +107,8 @@ def test_ties_go_to_the_lowest_rows_and_are_told(linkage, X):
 def test_a_cut_gives_exactly_k_groups(linkage, X):
     tree = Agglomerative(linkage=linkage).fit(X).tree_
     assert hierarchy.is_valid_linkage(tree.linkage)
-    assert [len(set(tree.cut(k))) for k in range(1, len(X) + 1)] == list(range(1, len(X) + 1))
+    ks = list(range(1, len(np.unique(X, axis=0)) + 1))
+    assert [len(set(tree.cut(k))) for k in ks] == ks and tree.n_distinct == ks[-1]
 
 
 @every_linkage
@@ -144,7 +145,7 @@ def test_a_deep_tree_fits_prints_draws_and_pickles(tmp_path):
     "model, X, message",
     [
         (Agglomerative(2, distance_threshold=1), [1, 2, 3], "not both"),
-        (Agglomerative(4), [1, 2, 3], "at most 3"),
+        (Agglomerative(4), [1, 2, 3], "only 3 distinct"),
         (Agglomerative(metric="manhattan"), [1, 2, 3], "needs Euclidean"),
         (Agglomerative(linkage="average", metric="cosine"), [[1, 1], [0, 0]], "row 1"),
         (Agglomerative(linkage="average"), np.arange(20_001), "limit is 20,000"),

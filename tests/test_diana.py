@@ -56,7 +56,8 @@ def test_every_move_follows_the_definition_even_with_ties_and_duplicates(X):
     run = Diana().steps(X)
     assert splits(run) == list(by_definition(cdist(X, X)))
     assert hierarchy.is_valid_linkage(run.model.tree_.linkage)
-    assert [len(set(Diana(k).fit_predict(X))) for k in (1, 2, len(X))] == [1, 2, len(X)]
+    ks = list(range(1, len(np.unique(X, axis=0)) + 1))
+    assert [len(set(Diana(k).fit_predict(X))) for k in ks] == ks
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "cosine"])
@@ -96,7 +97,7 @@ def test_a_deep_tree_fits_prints_draws_and_pickles(tmp_path):
     "model, X, message",
     [
         (Diana(0), [1, 2], "n_clusters must be"),
-        (Diana(4), [1, 2, 3], "at most 3"),
+        (Diana(4), [1, 2, 3], "only 3 distinct"),
         (Diana(), np.arange(20_001), "limit is 20,000.*Birch"),
     ],
 )

@@ -53,7 +53,7 @@ def test_links_follow_their_rows_and_stay_with_their_data():
 def test_a_contradiction_is_a_message_and_can_be_clicked_away():
     player = cl.play(cl.COPKMeans(2), FIVE, must_link=[(0, 1), (1, 2)])
     click(player, "cannot-link", 1, 5)
-    assert "(0, 2) contradicts" in player._screen.error
+    assert "between 1 and 5 contradicts" in player._screen.error
     assert picture(player) != picture(cl.play(cl.KMeans(9), FIVE))  # the links are still drawn
     click(player, "must-link", 1, 2)
     assert player._screen.error == "" and player.model.labels_[0] != player.model.labels_[2]

@@ -5,11 +5,14 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.base import clone
 from sklearn.cluster import KMeans as TheirKMeans
+from sklearn.metrics.pairwise import cosine_similarity
 
 import clusterlab as cl
 from clusterlab import choosing, measures
+from clusterlab.measures.linkage import LINKAGES
 
 from .helpers import METHODS, cloud, partition
 
@@ -43,7 +46,6 @@ def with_k(method, k):
 
 
 WITH_K = list(filter(k_name, METHODS))
-WITH_CENTRES = [method for method in WITH_K if not hasattr(method, "metric")] + [cl.KMedoids()]
 
 
 @pytest.mark.parametrize("method", METHODS, ids=repr)
@@ -63,11 +65,65 @@ def test_rounding_breaks_no_tie_in_x_means(unit):
     assert np.array_equal(cl.XMeans().fit_predict(X * unit), cl.XMeans().fit_predict(X))
 
 
-@pytest.mark.parametrize("method", WITH_CENTRES, ids=repr)
+@pytest.mark.parametrize("method", WITH_K, ids=repr)
 @pytest.mark.parametrize("X", [[2, 2, 2, 7, 7], [0.3, 0.1 + 0.2, 99, 99, 99], [0, 1e-200, 1]])
 def test_rows_that_only_rounding_parts_are_not_distinct(method, X):
     with pytest.raises(ValueError, match="is 3, but the data has only 2 distinct rows"):
         with_k(method, 3).fit(X)
+
+
+TREES = [cl.Diana(), cl.MSTClustering()]
+TREES += [cl.AgglomerativeClustering(linkage=name) for name in LINKAGES]
+
+
+@pytest.mark.parametrize("method", TREES, ids=repr)
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+def test_no_cut_separates_identical_rows(method, metric):
+    def given(points):
+        return points if metric == "euclidean" else measures.euclidean(points)
+
+    method, X = clone(method).set_params(metric=metric), given([0.1, 0.1, 0.1, 7, 7])
+    tree = method.fit(X).tree_
+    assert tree.cut(2).tolist() == tree.cut(height=0).tolist() == [0, 0, 0, 1, 1]
+    for too_many in (lambda: tree.cut(3)), (lambda: with_k(method, 3).fit(X)):
+        with pytest.raises(ValueError, match="is 3, but the data has only 2 distinct rows"):
+            too_many()
+    assert method.fit_predict(given([4, 4, 4])).tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("method", TREES[:5], ids=repr)
+def test_rows_that_the_metric_cannot_tell_apart_are_not_separated(method):
+    with pytest.raises(ValueError, match="only 2 distinct rows: the others are at distance 0"):
+        with_k(method, 3).set_params(metric="cosine").fit([[1, 1], [2, 2], [3, 3], [1, 0]])
+
+
+@pytest.mark.parametrize("method", BY_DISTANCE, ids=repr)
+@pytest.mark.parametrize("table", [cl.datasets.iris, cl.datasets.penguins])
+@pytest.mark.parametrize("stored_as", ["float32", "float64"])
+def test_a_matrix_may_be_computed_in_single_precision(method, table, stored_as):
+    X = table().to_numpy("float32")[::5]
+    D = (1 - cosine_similarity(X)).astype(stored_as)
+    D[0, 1] += 1e-7
+    assert D.min() < 0 < D.diagonal().max()
+    run = clone(method).set_params(metric="precomputed").steps(D)
+    read = run.data.values
+    assert read == pytest.approx(cdist(X, X, "cosine"), abs=1e-6)
+    assert read.min() == 0 and not read.diagonal().any() and np.array_equal(read, read.T)
+    if hasattr(method, "predict"):
+        assert np.array_equal(run.model.predict(D), run.model.labels_)
+    with pytest.raises(ValueError, match="looks like a distance matrix"):
+        method.fit(D)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize(
+    "cell, message", [((0, 1), "symmetric"), ((2, 2), "diagonal"), ((3, 3), "negative")]
+)
+def test_a_fault_in_a_matrix_is_not_taken_for_rounding(unit, cell, message):
+    D = MATRIX.astype("float32")
+    D[cell] += -0.25 if message == "negative" else 0.25
+    with pytest.raises(ValueError, match=message):
+        cl.Diana(metric="precomputed").fit(D * unit)
 
 
 @pytest.mark.parametrize("method", WITH_K, ids=repr)

@@ -146,7 +146,7 @@ def test_predict_refuses_a_point_with_no_direction():
         (KMedoids(2, init=[0, 3]), [1, 2, 3], "from 0 to 2"),
         (KMedoids(2, init=[0.5, 1]), [1, 2, 3], "2 row numbers"),
         (KMedoids(2, init=[0]), [1, 2, 3], "2 row numbers"),
-        (KMedoids(2, init=[0, 1]), [1, 1, 3], "rows 0 and 1"),
+        (KMedoids(2, init=[0, 1]), [1, 1, 3], "same place, at 1 and 1"),
         (KMedoids(2), np.arange(20_001), "limit is 20,000.*KMeans"),
     ],
 )

@@ -163,6 +163,6 @@ def test_bad_parameters(parameters, message):
 
 def test_data_too_wide_for_matrices_is_sent_to_diag():
     X = cloud(4, 6000)
-    with pytest.raises(ValueError, match='covariance_type="diag"'):
+    with pytest.raises(ValueError, match='covariance_type to "diag"'):
         em(2).fit(X)
     assert em(2, "diag").fit(X).covariances_.shape == (2, 6000)

@@ -27,7 +27,7 @@ def kruskal(D):
 def test_the_edges_are_kruskals_and_every_cut_is_single_link(X):
     X = X / 10 + 0.7
     assert MSTClustering().fit(X).edges_.tolist() == list(kruskal(cdist(X, X)))
-    for k in range(1, len(X) + 1):
+    for k in range(1, len(np.unique(X, axis=0)) + 1):
         single_link = cl.AgglomerativeClustering(k, linkage="single").fit_predict(X)
         assert np.array_equal(MSTClustering(k).fit_predict(X), single_link)
 
@@ -88,7 +88,7 @@ def test_the_cut_can_be_dragged_and_the_colours_are_the_labels():
     "model, X, message",
     [
         (MSTClustering(0), [1, 2], "n_clusters must be"),
-        (MSTClustering(4), [1, 2, 3], "at most 3"),
+        (MSTClustering(4), [1, 2, 3], "only 3 distinct"),
         (MSTClustering(), np.ones((50_001, 9)), "limit is 50,000.*KMeans"),
     ],
 )

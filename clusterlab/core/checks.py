@@ -9,7 +9,8 @@ from scipy.sparse import issparse
 from sklearn.utils import check_array
 
 from .data import Data
-from .numeric import TIE, Floats
+from .numeric import Floats
+from .pairing import as_pandas, is_reordering
 from .threads import by_rows
 from .words import count, listed
 
@@ -25,21 +26,23 @@ def as_data(X: Any, is_matrix: bool = False) -> Data:
         return as_data(X.table(), is_matrix) if X.is_mixed else X
     if isinstance(X, pd.Series):
         X = X.to_frame()
+    X = as_pandas(X)
     index, columns = (X.index, X.columns) if isinstance(X, pd.DataFrame) else (None, None)
     data = Data(_as_floats(X), index, columns, is_matrix)
     require_finite(data)
     if is_matrix:
+        data = _columns_as_rows(data)
         _require_distances(data)
+        _remove_rounding(data.values)
     return data
 
 
 def refuse_disguised_matrix(data: Data, advice: str) -> None:
     """Clustering the rows of a distance matrix as if they were points gives quiet nonsense."""
-    D = data.values
-    if data.is_matrix or data.is_mixed or not 2 < len(D) == data.dimensions:
+    if data.is_matrix or data.is_mixed or not 2 < len(data) == data.dimensions:
         return
-    rounding = 1e-7 * D.max()
-    if rounding > 0 and D.min() >= -rounding and _is_hollow_and_symmetric(D, rounding):
+    D = _columns_as_rows(data).values
+    if D.any() and not _fault_in_distances(D):
         raise ValueError(
             "X looks like a distance matrix: it is square and symmetric, with zeros on its "
             f"diagonal. {advice} If its rows really are points, put them in another order."
@@ -60,8 +63,8 @@ def require_distinct_rows(data: Data, k: int, parameter: str = "n_clusters") -> 
     """k centres need k different points to stand for."""
     if (found := count_distinct_rows(data, k)) < k:
         raise ValueError(
-            f"{parameter} is {k}, but the data has only {count(found, 'distinct row')} "
-            f"(n_samples={len(data)}). Ask for fewer clusters, or add points."
+            f"{parameter} is {k}, but the data has only {count(found, 'distinct row')}. "
+            "Ask for fewer clusters, or add points."
         )
 
 
@@ -69,8 +72,8 @@ def require_rows(data: Data, n: int | None, parameter: str = "n_clusters") -> No
     """Refuse a parameter that counts more points than there are. Copies count too."""
     if n is not None and n > len(data):
         raise ValueError(
-            f"{parameter} is {n}, but there are fewer points than that "
-            f"(n_samples={len(data)}). Ask for at most {len(data)}."
+            f"{parameter} is {n}, but the data has only {count(len(data), 'point')}. "
+            f"Ask for at most {len(data)}."
         )
 
 
@@ -155,8 +158,23 @@ def require_finite(data: Data) -> None:
         )
 
 
-def _is_hollow_and_symmetric(D: Floats, rounding: float) -> bool:
-    return np.abs(D.diagonal()).max() <= rounding and np.abs(D - D.T).max() <= rounding
+def rounding_error(distances: Floats) -> float:
+    """The most by which distances may be wrong if they were computed in single precision.
+
+    The error of 1 − a similarity is a share of 1, however small the distances are.
+    """
+    largest = float(np.nanmax(np.abs(distances)))
+    return min(1e-5 * max(largest, 1), largest / 100)
+
+
+def _columns_as_rows(data: Data) -> Data:
+    """A matrix with its columns put in the order of its rows, if it is not right as it stands."""
+    rows, columns = data.index, data.columns
+    if rows is None or not is_reordering(rows, columns) or not _fault_in_distances(data.values):
+        return data
+    return Data(
+        data.values.take(pd.Index(columns).get_indexer(rows), 1), rows, rows, data.is_matrix
+    )
 
 
 def _require_distances(data: Data) -> None:
@@ -166,14 +184,29 @@ def _require_distances(data: Data) -> None:
             f'With metric="precomputed", X must be a square matrix of distances, but it has '
             f"{count(len(D), 'row')} and {count(data.dimensions, 'column')}."
         )
-    rounding = TIE * np.abs(D).max()
+    if fault := _fault_in_distances(D):
+        raise ValueError(fault)
+
+
+def _fault_in_distances(D: Floats) -> str:
+    rounding = rounding_error(D)
+    not_zero = D.diagonal() > max(rounding, D.max() / 1000)  # a square root enlarges an error at 0
     faults = {
         "Negative values in data: a distance cannot be negative": rounding < -D,
         "A distance matrix must be symmetric": np.abs(D - D.T) > rounding,
-        "A distance matrix must have 0 on its diagonal": np.diag(D.diagonal() > 100 * rounding),
+        "A distance matrix must have 0 on its diagonal": np.diag(not_zero),
     }
     for rule, broken in faults.items():
         if broken.any():
             i, j = np.unravel_index(broken.argmax(), D.shape)
             mirror = f", and row {j}, column {i} is {D[j, i]:.10g}" if i != j else ""
-            raise ValueError(f"{rule}, but row {i}, column {j} is {D[i, j]:.10g}{mirror}.")
+            return f"{rule}, but row {i}, column {j} is {D[i, j]:.10g}{mirror}."
+    return ""
+
+
+def _remove_rounding(D: Floats) -> None:
+    """Make D symmetric. Two points are 0 apart if each is as near to the other as to itself."""
+    D += D.T
+    D /= 2
+    to_itself = np.maximum(D.diagonal(), 0)
+    D[(to_itself >= D) & (to_itself[:, None] >= D)] = 0

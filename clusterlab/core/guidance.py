@@ -9,7 +9,8 @@ import pandas as pd
 
 from .data import Data
 from .numeric import Bools, Ints
-from .words import count
+from .pairing import paired_rows
+from .words import count, listed
 
 UNLABELLED = -1
 LINKS = ("must_link", "cannot_link")
@@ -80,12 +81,14 @@ def linked_to(pairs: Ints, rows: Any) -> Ints:
     return pairs[:, ::-1][np.isin(pairs, rows)]
 
 
-def as_in_links(data: Data, row: int) -> str:
-    """A row as a link gives it: by its name, if it has one, or else by its position."""
-    return data.label(row) if data.has_names else str(row)
+def as_typed(data: Data, pairs: Ints) -> str:
+    """Links as `fit` takes them: by their rows' names, if they have any, or else by position."""
+    name = data.label if data.has_names else str
+    return listed((f"({name(a)}, {name(b)})" for a, b in pairs), most=4)
 
 
 def _seeds(y: Any, data: Data, k: int) -> tuple[Ints, dict[Any, int]]:
+    y = paired_rows(y, data.index, "y")
     y = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     if y.shape not in ((len(data),), (len(data), 1)):
         raise ValueError(
@@ -131,10 +134,9 @@ def _pairs(kind: str, given: Any, data: Data) -> Ints:
         )
     rows = rows.astype(np.int64)
     if kind == "cannot_link" and (alone := rows[rows[:, 0] == rows[:, 1]]).size:
-        name = as_in_links(data, alone[0, 0])
         raise ValueError(
-            f"cannot_link has the pair ({name}, {name}), but a row is always in the same cluster "
-            "as itself. Remove that pair."
+            f"cannot_link has the pair {as_typed(data, alone[:1])}, but a row is always in the "
+            "same cluster as itself. Remove that pair."
         )
     rows = rows[rows[:, 0] != rows[:, 1]]
     _, first = np.unique(rows.min(axis=1) * len(data) + rows.max(axis=1), return_index=True)

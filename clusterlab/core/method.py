@@ -15,6 +15,7 @@ from .data import Data
 from .guidance import Guidance
 from .mixed import as_measured
 from .numeric import Ints
+from .pairing import paired_columns
 from .parameters import Control, Rule
 from .run import Replay, Run, Step
 
@@ -25,6 +26,7 @@ class Method(ClusterMixin, BaseEstimator, ABC):
     pseudocode: ClassVar[tuple[str, ...]]
     rules: ClassVar[dict[str, Rule]] = {}
     guided_by: ClassVar[tuple[str, ...]] = ()  # which of y, must_link and cannot_link it uses
+    takes_other_data = True  # whether the player offers its own data sets
     labels_: Ints
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -89,17 +91,26 @@ class Method(ClusterMixin, BaseEstimator, ABC):
         """An unfitted copy with some parameters changed, and others brought into line."""
         return clone(self).set_params(**changes)
 
+    def adjusted_on(self, data: Data, /, **changes: Any) -> Self:
+        """As `adjusted`, when a control is moved while this data is on show."""
+        return self.adjusted(**changes)
+
     def suited_to(self, data: Data) -> dict[str, Any]:
         """Fresh values for the parameters that make no sense on another data set."""
         return {}
+
+    def without_row(self, row: int) -> Self:
+        """The method for data that has lost a row. Only parameters that count rows change."""
+        return self
 
     def _start(self, data: Data, *guidance: Guidance) -> Iterator[Step | Replay]:
         yield from self._run(data, *guidance)
         self._match_columns(data, reset=True)
 
     def _read_new(self, X: Any) -> Data:
-        """Check points for `predict`: they must have the columns that `fit` saw."""
+        """Check points for `predict`: they must have the columns that `fit` saw, in any order."""
         check_is_fitted(self)
+        X = paired_columns(X, self._column_names, "X", "the fitted data")
         data = as_data(X) if self._takes_matrix else self._as_data(X)
         if data.dimensions == 1 < len(data) == self.n_features_in_:
             raise ValueError(
@@ -111,7 +122,9 @@ class Method(ClusterMixin, BaseEstimator, ABC):
 
     def _match_columns(self, data: Data, reset: bool) -> None:
         header, names = data.values[:0], data.columns
-        # scikit-learn refuses names that repeat, or are partly numbers. Those go by position.
+        if reset:
+            self._column_names = names
+        # scikit-learn refuses names that repeat, or are partly numbers.
         named = names is not None and names.is_unique and all(type(n) is str for n in names)
         table = pd.DataFrame(header, columns=names) if named else header
         validate_data(self, table, reset=reset, skip_check_array=True)

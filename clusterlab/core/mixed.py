@@ -11,6 +11,7 @@ from scipy.sparse import issparse
 from .checks import NUMBERS, as_array, as_data, require_finite
 from .data import Data
 from .numeric import Floats
+from .pairing import as_pandas
 
 TIMES = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time", "period"}
 
@@ -24,6 +25,7 @@ def as_mixed(X: Any, missing: bool = True) -> Data:
     [[1.5, 0.0], [nan, 1.0], [4.0, 0.0]]
     """
     if not isinstance(X, Data):
+        X = as_pandas(X)
         table = _as_frame(X)
         if table is None:
             return as_data(X)

@@ -1,6 +1,7 @@
 """What a method says about its parameters: the values allowed, and the controls to offer."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -81,3 +82,19 @@ class Menu:
 
 
 Control = Slider | Menu
+
+
+def on_screen(refusal: str, controls: Sequence[Control]) -> str:
+    """A refusal for a reader who has only these controls. Advice from "In Python," on is left out.
+
+    >>> k = Slider("n_clusters", "k", 9, 1, 12)
+    >>> on_screen("n_clusters is 9. Lower n_clusters. In Python, use XMeans.", [k])
+    'k is 9. Lower k.'
+    """
+    refusal = refusal.partition(" In Python, ")[0]
+    for control in controls:
+        # A parameter such as `weight` is also a word, and may be the name of a row or a column.
+        name = control.parameter
+        pattern = rf"\b{name}\b" if "_" in name else rf"^{name}\b"
+        refusal = control.label.join(re.split(pattern, refusal))
+    return refusal

@@ -6,6 +6,7 @@ import numpy as np
 
 from .numeric import TIE, Bools, Floats, Ints, kernel, number_by_first_row
 from .parameters import Rule
+from .words import count
 
 
 class Tree:
@@ -32,6 +33,20 @@ class Tree:
         """The tree as a SciPy linkage matrix."""
         sizes = self.sizes[self.n_leaves :]
         return np.column_stack([np.sort(self.children, axis=1), self.heights, sizes])
+
+    @property
+    def n_distinct(self) -> int:
+        """How many points there are, if those at distance 0 from each other count once."""
+        return int(np.count_nonzero(self._tops[self.n_leaves :])) + 1
+
+    def require_distinct(self, n_clusters: int | None) -> None:
+        """Refuse a cut that would put identical points in different clusters."""
+        if n_clusters is not None and n_clusters > self.n_distinct:
+            raise ValueError(
+                f"n_clusters is {n_clusters}, but the data has only "
+                f"{count(self.n_distinct, 'distinct row')}: the others are at distance 0 from "
+                "these. Ask for fewer clusters."
+            )
 
     def members(self, node: int) -> Ints:
         """The rows under a node."""
@@ -61,7 +76,9 @@ class Tree:
 
     def cut(self, n_clusters: int | None = None, height: float | None = None) -> Ints:
         """Labels for exactly `n_clusters` clusters, or for the clusters made up to a `height`."""
-        return number_by_first_row(self.owners(self.kept(n_clusters, height)))
+        kept = self.kept(n_clusters, height)
+        self.require_distinct(n_clusters)
+        return number_by_first_row(self.owners(kept))
 
     def __str__(self) -> str:
         n = self.n_leaves

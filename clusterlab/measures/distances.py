@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import as_data
+from ..core.pairing import as_pandas, paired_rows, row_names
 from ..core.words import count
 from .pairwise import square
 
@@ -87,7 +88,7 @@ def _ticks(sets: Any) -> Any:
 
 def _table(a: Any, b: Any) -> Any:
     if b is None:
-        return a
+        return as_pandas(a)
     if np.ndim(a) > 1 or np.ndim(b) > 1:
         raise ValueError("Give two points, each a flat list, or else one table of points.")
     if np.size(a) != np.size(b):
@@ -95,6 +96,7 @@ def _table(a: Any, b: Any) -> Any:
             f"The first point has {count(np.size(a), 'value')} and the second has {np.size(b)}. "
             "Both need the same columns."
         )
+    b = paired_rows(b, row_names(a), "the second point", "the first")
     return [list(point) if np.ndim(point) else [point] for point in (a, b)]
 
 

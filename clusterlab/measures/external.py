@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.numeric import NOISE, Ints
+from ..core.pairing import paired_rows, row_names
 from ..core.words import count
 from .labels import Labels, read_labels
 
@@ -123,6 +124,7 @@ def nmi(truth: Any, labels: Any) -> float:
 
 
 def _read(truth: Any, labels: Any) -> tuple[Labels, Labels]:
+    labels = paired_rows(labels, row_names(truth), "labels", "truth")
     classes, clusters = read_labels(truth, "truth"), read_labels(labels)
     if len(classes.codes) != len(clusters.codes):
         raise ValueError(

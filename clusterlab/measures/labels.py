@@ -12,6 +12,7 @@ from ..core.checks import refuse_disguised_matrix
 from ..core.data import Data
 from ..core.mixed import as_measured
 from ..core.numeric import NOISE, Floats, Ints
+from ..core.pairing import paired_rows
 from ..core.words import count
 from .pairwise import METRIC, between, require_directions
 
@@ -44,7 +45,7 @@ def read_labels(labels: Any, parameter: str = "labels") -> Labels:
 
 def read_clusters(labels: Any, data: Data) -> Labels:
     """Labels for a score: one for each row, and not all of them noise."""
-    read = read_labels(labels)
+    read = read_labels(paired_rows(labels, data.index, "labels"))
     if len(read.codes) != len(data):
         raise ValueError(
             f"X has {count(len(data), 'row')}, but labels has {len(read.codes):,}. "

@@ -8,6 +8,7 @@ from ..core.checks import refuse_disguised_matrix
 from ..core.data import Data
 from ..core.mixed import as_measured
 from ..core.numeric import Ints
+from ..core.pairing import paired_rows
 from ..core.parameters import Rule
 from ..core.words import listed
 from .pairwise import METRIC, between, require_directions
@@ -53,7 +54,7 @@ def _rows(cluster: Any, data: Data) -> Ints:
     """A cluster's row numbers, from those or from a mask such as `labels == 0`."""
     rows = np.ravel(cluster)
     if rows.dtype == bool and len(rows) == len(data):
-        rows = np.flatnonzero(rows)
+        rows = np.flatnonzero(paired_rows(cluster, data.index, "the mask"))
     if not rows.size:
         raise ValueError("Each cluster needs at least one row.")
     if rows.dtype.kind not in "iu" or not 0 <= rows.min() <= rows.max() < len(data):

@@ -14,7 +14,7 @@ BAND = 1024  # points measured against at a time, so that they stay in the proce
 def distance_matrix(data: Data, metric: str, instead: str) -> Floats:
     """The square matrix, to be read only. `instead` names methods that can take more points."""
     if data.is_matrix:
-        return np.maximum(data.values, 0) if data.values.min() < 0 else data.values
+        return data.values
     require_room(data, 8, instead)
     if metric != "euclidean":
         return square(data, metric)

@@ -33,7 +33,7 @@ def between(data: Data, rows: Ints, others: Ints | slice, metric: str) -> Floats
 def all_pairs(data: Data, metric: str) -> Floats:
     """The distances 0–1, 0–2, …, 1–2, … in one new array, as SciPy's `pdist` lists them."""
     if data.is_matrix:
-        return _tidy(squareform(data.values, checks=False), metric)
+        return squareform(data.values, checks=False)
     require_room(data, 4, "KMeans or Birch")
     if metric == "gower":
         return gower_pairs(data)
@@ -53,7 +53,7 @@ def require_room(data: Data, bytes_each: int, instead: str) -> None:
         raise ValueError(
             f"This needs the distance between every two of {len(data):,} points, "
             f"{bytes_each * len(data) ** 2 / 1e9:,.1f} GB; the limit is {MOST_POINTS:,} points. "
-            f"Take a sample, or use {'KPrototypes' if data.is_mixed else instead}."
+            f"In Python, take a sample, or use {'KPrototypes' if data.is_mixed else instead}."
         )
 
 
@@ -62,7 +62,7 @@ def require_comparable(data: Data, work: str) -> None:
     if len(data) > MOST_COMPARED:
         raise ValueError(
             f"{work} compares every two points, and {len(data):,} are too many: the limit is "
-            f"{MOST_COMPARED:,}. Take a sample, or use "
+            f"{MOST_COMPARED:,}. In Python, take a sample, or use "
             f"{'KPrototypes' if data.is_mixed else 'KMeans or Birch'}."
         )
 
@@ -71,8 +71,8 @@ def require_directions(data: Data, rows: Ints) -> None:
     """Refuse rows for which there is no cosine distance."""
     if not (nonzero := data.values[rows].any(axis=1)).all():
         raise ValueError(
-            f"Cosine distance compares directions, and row {rows[nonzero.argmin()]} has none: "
-            "it is all zeros. Drop it, or choose another metric."
+            f"Cosine distance compares directions, and {data.name(rows[nonzero.argmin()])} has "
+            "none: it is all zeros. Remove it. In Python, you can also choose another metric."
         )
 
 
@@ -107,4 +107,4 @@ def _tidy(distances: Floats, metric: str) -> Floats:
     """Rounding leaves specks such as ±1e-16 where a cosine distance should be 0."""
     if metric == "cosine":
         distances[distances < 1e-15] = 0
-    return np.maximum(distances, 0, out=distances) if metric == "precomputed" else distances
+    return distances

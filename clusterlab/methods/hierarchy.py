@@ -1,11 +1,11 @@
-"""What DIANA and MST clustering share: a tree, to be cut into a number of clusters."""
+"""What the tree methods share: a tree, to be cut into a number of clusters."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from ..core.checks import require_rows
+from ..core.checks import count_distinct_rows, require_distinct_rows
 from ..core.data import Data
 from ..core.method import Method
 from ..core.numeric import Bools, Ints, number_by_first_row
@@ -14,6 +14,15 @@ from ..core.run import Step
 from ..core.tree import Tree
 from ..core.words import count, listed
 from ..measures.pairwise import METRIC
+
+
+def clusters_wanted(n_clusters: int | None, data: Data, tree: Tree) -> int:
+    """The number asked for, or else 2; but never so many that identical points are separated."""
+    if n_clusters is None:
+        return min(count_distinct_rows(data, 2), tree.n_distinct)
+    require_distinct_rows(data, n_clusters)
+    tree.require_distinct(n_clusters)
+    return n_clusters
 
 
 class TreeMethod(Method):
@@ -25,16 +34,9 @@ class TreeMethod(Method):
         self.n_clusters = n_clusters
         self.metric = metric
 
-    def _wanted(self, data: Data) -> int:
-        require_rows(data, self.n_clusters)
-        return int(self.n_clusters or min(2, len(data)))
-
     def controls(self, data: Data) -> list[Control]:
-        k = self.n_clusters or min(2, len(data))
+        k = getattr(self, "n_clusters_", self.n_clusters or 2)
         return [Slider("n_clusters", "Clusters", k, 1, min(12, len(data)))]
-
-    def suited_to(self, data: Data) -> dict[str, Any]:
-        return {"n_clusters": self.n_clusters and min(self.n_clusters, len(data))}
 
 
 @dataclass(frozen=True, eq=False)

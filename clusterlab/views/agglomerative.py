@@ -4,14 +4,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..core.numeric import TIE, Ints
-from ..core.words import decimals, shorten
+from ..core.words import decimals, number, shorten
 from ..measures.linkage import BY_MEANS
 from ..measures.pairwise import between
 from ..methods.agglomerative.story import AgglomerativeStep, Cut, Merged
 from . import marks
 from .dendrogram import Dendrogram
 from .panel import Box, Panel
-from .style import HIGHLIGHT, INK, MUTED, color, marker
+from .style import ACCENT, HIGHLIGHT, INK, MUTED, color, marker
 from .view import Handle, View, shows
 
 SHOWN = 5  # clusters in the matrix
@@ -45,6 +45,10 @@ class AgglomerativeView(View):
         self.scatter(main, looks if isinstance(step, Cut) else np.where(owners < n, -1, looks))
         self.dendrogram.draw(tree, np.arange(n - 1) < step.merges, step.kept)
         self.dendrogram.cut(tree, self._cut_height())
+        if self.cut.height > self._cut_height():
+            corner = self.panels[1].xlim[0], self._cut_height()
+            note = f"the cut is higher, at {number(self.cut.height)}"
+            marks.text(tree, corner, note, (4, -8), color=ACCENT, ha="left", size=8, plate=True)
         if isinstance(step, Merged):
             self._show_merge(main, step)
             self.dendrogram.links(tree, np.array([step.merges - 1]), INK, 2.2)

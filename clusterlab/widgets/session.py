@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.checks import as_data
+from ..core.checks import as_data, count_distinct_rows
 from ..core.data import Data
 from ..core.guidance import Guidance
 from ..core.method import Method
 from ..core.mixed import as_mixed
 from ..core.mixed_method import MixedMethod
 from ..core.numeric import Floats
+from ..core.parameters import on_screen
 from ..core.run import Run, Step
 from ..datasets.menu import MATRICES, POINTS, TABLES
 from ..views.plane import Plane
 
 OWN = "Your data"
+ALL_ALIKE = {"cosine": ["Five numbers"], "jaccard": list(POINTS)}  # every distance would be 0
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class State:
     guidance: Guidance = field(default_factory=Guidance)
 
     def with_parameters(self, **changes: Any) -> "State":
-        return replace(self, method=self.method.adjusted(**changes))
+        return replace(self, method=self.method.adjusted_on(self.data, **changes))
 
     def with_point(self, row: int, point: Floats) -> "State":
         """Move a point; or add one, if `row` is one past the end."""
@@ -47,7 +49,8 @@ class State:
             raise ValueError("That is the last point. Add another before you remove it.")
         index = None if self.data.index is None else self.data.index.delete(row)
         data = Data(np.delete(self.data.values, row, 0), index, self.data.columns)
-        return replace(self, data=data, guidance=self.guidance.without_row(row))
+        method, guidance = self.method.without_row(row), self.guidance.without_row(row)
+        return replace(self, method=method, data=data, guidance=guidance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +75,14 @@ class Session:
 
     @property
     def datasets(self) -> list[str]:
-        tables = TABLES if isinstance(self.state.method, MixedMethod) else {}
-        return [OWN, *tables, *POINTS, *(MATRICES if hasattr(self.state.method, "metric") else [])]
+        """Those that the method can work on."""
+        method = self._own.method
+        if not method.takes_other_data:
+            return [OWN]
+        metric = getattr(method, "metric", "")
+        tables = TABLES if isinstance(method, MixedMethod) else {}
+        points = [name for name in POINTS if name not in ALL_ALIKE.get(metric, ())]
+        return [OWN, *tables, *points, *(MATRICES if metric else [])]
 
     @property
     def can_undo(self) -> bool:
@@ -100,18 +109,23 @@ class Session:
         method, X = self.state.method, (TABLES | POINTS | MATRICES)[name]()
         data = as_mixed(X) if name in TABLES else as_data(X, name in MATRICES)
         if data.is_matrix != self.state.data.is_matrix:
-            method = method.adjusted(metric="precomputed" if data.is_matrix else "euclidean")
-        return State(method.adjusted(**method.suited_to(data)), data, Plane.of(data), name)
+            usual = "euclidean" if self._own.data.is_matrix else vars(self._own.method)["metric"]
+            method = method.adjusted(metric="precomputed" if data.is_matrix else usual)
+        method = method.adjusted(**method.suited_to(data))
+        for parameter in "n_clusters", "n_components":
+            if isinstance(k := getattr(method, parameter, None), int):
+                method.set_params(**{parameter: count_distinct_rows(data, k)})
+        return State(method, data, Plane.of(data), name)
 
     def _enter(self, state: State) -> None:
-        self.failure: Exception | None = None
+        self.failure = ""
         start = time.monotonic()
         try:
             self.run = state.method.steps(state.data, **state.guidance.keywords(len(state.data)))
             state = replace(state, guidance=self.run.guidance)  # a lower k may renumber seeds
         except (ValueError, MemoryError) as error:
             self.run = Run(state.method, state.data, [Stuck(state.data)], state.guidance)
-            self.failure = error
+            self.failure = on_screen(str(error) or repr(error), state.method.controls(state.data))
         if state.data is not self.state.data:
             self.seconds = time.monotonic() - start  # what a run on new data costs
         self.state = state

@@ -6,7 +6,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ...core.checks import require_rows
 from ...core.data import Data
 from ...core.method import Method
 from ...core.numeric import TIE
@@ -14,7 +13,8 @@ from ...core.parameters import Control, Menu, Rule, Slider
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...measures.linkage import BY_MEANS, LINKAGES, check_linkage
-from ...measures.pairwise import METRIC, require_comparable
+from ...measures.pairwise import METRIC, MOST_COMPARED, MOST_POINTS, require_comparable
+from ..hierarchy import clusters_wanted
 from .merging import merge_all
 from .spanning import spanning_tree
 from .story import PSEUDOCODE, Cut, History, Merged, Singletons
@@ -73,9 +73,11 @@ class AgglomerativeClustering(Method):
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         self._check(data)
         history = data.remember((self.linkage, self.metric), lambda: self._merge(data))
+        height = self.distance_threshold
+        k = clusters_wanted(self.n_clusters, data, history.tree) if height is None else None
         yield Singletons(data, history, 0)
         yield Replay(len(data) - 1, partial(Merged.number, data, history))
-        cut = Cut(data, history, len(data) - 1, self._wanted(data), self.distance_threshold)
+        cut = Cut(data, history, len(data) - 1, k, height)
         yield cut
         self.tree_, self.labels_ = history.tree, cut.labels
         self.n_clusters_ = int(self.labels_.max()) + 1
@@ -90,33 +92,37 @@ class AgglomerativeClustering(Method):
             pairs, heights, rivals = merge_all(data, self.linkage, self.metric)
         return History(Tree(pairs, heights, data.label), pairs, rivals, self.linkage, self.metric)
 
-    def _wanted(self, data: Data) -> int | None:
-        if self.n_clusters is None and self.distance_threshold is None:
-            return min(2, len(data))
-        return self.n_clusters
-
     def _check(self, data: Data) -> None:
         check_linkage(self.linkage, self.metric)
         if self.n_clusters is not None and self.distance_threshold is not None:
             raise ValueError("Give n_clusters or distance_threshold, not both.")
-        require_rows(data, self.n_clusters)
         if self.metric == "euclidean" and self.linkage in BY_MEANS:  # the rest have lower limits
             require_comparable(data, f"{self.linkage.capitalize()} linkage")
 
     def controls(self, data: Data) -> list[Control]:
-        has_means = self.metric in ("euclidean", "precomputed")
-        linkages = [name for name in LINKAGES if has_means or name not in BY_MEANS]
+        linkages = [name for name in LINKAGES if self._can_use(name, data)]
         k = getattr(self, "n_clusters_", self.n_clusters or 2)
         return [
             Menu("linkage", "Linkage", self.linkage, linkages),
             Slider("n_clusters", "Clusters", k, 1, min(12, len(data))),
         ]
 
+    def _can_use(self, linkage: str, data: Data) -> bool:
+        if linkage in BY_MEANS:  # only points have means
+            return self.metric == "euclidean" and len(data) <= MOST_COMPARED
+        return linkage == "single" or data.is_matrix or len(data) <= MOST_POINTS
+
     def adjusted(self, **changes: Any) -> Self:
         if changes.keys() & {"n_clusters", "distance_threshold"}:
             changes = {"n_clusters": None, "distance_threshold": None} | changes
         return super().adjusted(**changes)
 
+    def adjusted_on(self, data: Data, /, **changes: Any) -> Self:
+        if "linkage" in changes and self.distance_threshold is not None:
+            # A height means something else under another linkage, so keep the number of clusters.
+            changes["n_clusters"] = self.adjusted().fit(data).n_clusters_
+        return self.adjusted(**changes)
+
     def suited_to(self, data: Data) -> dict[str, Any]:
-        k = self.n_clusters and min(self.n_clusters, len(data))
-        return {"n_clusters": k, "distance_threshold": None}
+        linkage = self.linkage if self._can_use(self.linkage, data) else "average"
+        return {"linkage": linkage, "n_clusters": self.n_clusters, "distance_threshold": None}

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
-from ...core.guidance import LINKS, Guidance
+from ...core.guidance import LINKS, Guidance, as_typed
 from ...core.numeric import Ints
 from ...core.parameters import Control, Rule, Slider, generator
 from ...core.words import count
@@ -117,7 +117,8 @@ class COPKMeans(LinkedKMeans):
     def _check(self, data: Data, links: Links) -> None:
         if contradiction := links.contradiction(data):
             raise ValueError(
-                f"{contradiction} Remove one of these links, or use PCKMeans, which may break one."
+                f"{contradiction} Remove one of these links. In Python, that cannot-link is "
+                f"{as_typed(data, links.rows[links.impossible[:1]])}, and PCKMeans may break it."
             )
         groups = len(data) - len(links.rows) + links.n_groups
         if groups < self.n_clusters:

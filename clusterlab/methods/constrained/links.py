@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from ...core.data import Data
-from ...core.guidance import Guidance, as_in_links
+from ...core.guidance import Guidance
 from ...core.numeric import Ints
 
 
@@ -28,21 +28,25 @@ class Links:
         self.cannot = np.searchsorted(self.rows, guidance.cannot_link)
         self.n_groups, self.group = components(self.must, len(self.rows))
 
+    @property
+    def impossible(self) -> Ints:
+        """The cannot-links inside a group."""
+        return self.cannot[self.group[self.cannot[:, 0]] == self.group[self.cannot[:, 1]]]
+
     def contradiction(self, data: Data) -> str:
-        """A sentence on the first cannot-link inside a group, if there is one."""
-        inside = self.cannot[self.group[self.cannot[:, 0]] == self.group[self.cannot[:, 1]]]
-        if not len(inside):
+        """A sentence on the first impossible link, if there is one."""
+        if not len(self.impossible):
             return ""
-        a, b = inside[0]
+        a, b = self.impossible[0]
         _, previous = breadth_first_order(_graph(self.must, len(self.rows)), b, directed=False)
         path = [a]
         while path[-1] != b:
             path.append(previous[path[-1]])
-        chain = [as_in_links(data, row) for row in self.rows[path]]
+        chain = [data.name(row) for row in self.rows[path]]
         chain = chain if len(chain) <= 8 else [*chain[:4], "…", *chain[-3:]]
         return (
-            f"The cannot-link ({chain[0]}, {chain[-1]}) contradicts the must-links, "
-            f"which join rows {' – '.join(chain)}."
+            f"The cannot-link between {chain[0]} and {chain[-1]} contradicts the must-links, "
+            f"which join {' – '.join(chain)}."
         )
 
 

@@ -1,11 +1,10 @@
 """The steps of COP-k-means and PCK-means, and what each one says."""
 
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
-from ...core.guidance import as_in_links, linked_to
+from ...core.guidance import as_typed, linked_to
 from ...core.numeric import NOISE, Ints
 from ...core.words import count, listed, number, sentence
 from ..kmeans.guided import GuidedAssigned, objective
@@ -83,9 +82,13 @@ class DeadEnd(KMeansStep):
         return links.rows[pairs[np.unique(self.placed[pairs[:, 1]], return_index=True)[1]]]
 
     @property
+    def _who(self) -> str:
+        alone = (self.blocking[:, 0] == self.row).all()
+        return self.data.name(self.row) + ("" if alone else "'s group")
+
+    @property
     def text(self) -> str:
-        ours, rivals = self.blocking.T
-        who = self.data.name(self.row) + ("" if (ours == self.row).all() else "'s group")
+        who, rivals = self._who, self.blocking[:, 1]
         where = (f"{self.data.name(row)} in cluster {c}" for c, row in enumerate(rivals))
         return (
             f"Dead end{f' number {self.restarts + 1}' * bool(self.restarts)}: {who} cannot be "
@@ -96,15 +99,16 @@ class DeadEnd(KMeansStep):
     @property
     def verdict(self) -> str:
         """What to tell the user if this dead end was the last."""
-        k, called = len(self.centers), partial(as_in_links, self.data)
-        pairs = listed((f"({called(a)}, {called(b)})" for a, b in self.blocking), most=4)
+        k, name = len(self.centers), self.data.name
+        rivals = listed(map(name, self.blocking[:, 1]), most=4)
         proof = f"No partition into {count(k, 'cluster')} satisfies these constraints."
         if k > 2:
             proof = "That is not proof that no partition satisfies the constraints."
         return (
             f"COP-k-means still meets a dead end after {count(self.restarts, 'restart')}: "
-            f"cannot_link {pairs} left no cluster for row {called(self.row)}. {proof} "
-            "Raise n_clusters, remove a cannot-link, or use PCKMeans, which may break one."
+            f"cannot-links to {rivals} left no cluster for {self._who}. {proof} "
+            "Raise n_clusters, or remove a cannot-link. In Python, those links are "
+            f"{as_typed(self.data, self.blocking)}, and PCKMeans may break one."
         )
 
 

@@ -9,7 +9,7 @@ from ...core.data import Data
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...measures.matrix import distance_matrix
-from ..hierarchy import TreeMethod
+from ..hierarchy import TreeMethod, clusters_wanted
 from .splitting import Log, split_all
 from .story import PSEUDOCODE, Cut, History, Together, replay
 
@@ -47,10 +47,9 @@ class Diana(TreeMethod):
     pseudocode = PSEUDOCODE
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
-        k = self._wanted(data)
         log = data.remember(("diana", self.metric), lambda: self._split(data))
         tree = Tree(log.pairs[::-1].copy(), log.diameters[::-1].copy(), data.label)
-        history = History(log, self.metric)
+        k, history = clusters_wanted(self.n_clusters, data, tree), History(log, self.metric)
         yield Together(data, tree, 1, history)
         yield Replay(len(log.movers) + len(log.pairs), partial(replay, data, tree, history))
         yield (cut := Cut(data, tree, k, history))

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.checks import as_data
 from ...core.data import Data
 from ...core.numeric import TIE, Floats, kernel
+from ...core.pairing import paired_columns
 from ...core.parameters import generator
 from ...core.threads import in_parallel, pieces
 from ...measures.columns import TILE
@@ -65,6 +66,7 @@ SEEDINGS = {"k-means++": plus_plus, "random": random_rows}
 
 def given_centers(init: Any, k: int, data: Data, parameter: str = "init") -> Floats:
     """Check the user's own starting centres, and return them as seen from `data.origin`."""
+    init = paired_columns(init, data.columns, parameter)
     try:
         centers = as_data(init).values
     except ValueError as error:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from ...core.checks import require_distinct_rows
+from ...core.checks import require_distinct_rows, rounding_error
 from ...core.data import Data
 from ...core.method import Method
 from ...core.mixed import recoded
@@ -106,7 +106,7 @@ class KMedoids(Method):
 
     def _first_medoids(self, data: Data, costs: Costs) -> Iterator[Step]:
         if not isinstance(self.init, str):
-            costs.move_to(given_rows(self.init, self.n_clusters, costs.D))
+            costs.move_to(given_rows(self.init, self.n_clusters, data, costs.D))
             yield Started(*self._state(data, costs), at_random=False)
             return
         Rule(options=STARTS).check("init", self.init)
@@ -131,13 +131,13 @@ class KMedoids(Method):
             distances = new.values[:, self.medoid_indices_].T
         else:
             distances = self._from_medoids(new)
-        usable = distances.min(axis=0) >= -TIE * np.nanmax(np.abs(new.values))  # NaN is not
+        usable = distances.min(axis=0) >= -rounding_error(new.values)  # NaN is not
         if not usable.all():
             raise ValueError(
                 f"Row {usable.argmin()} has a negative or undefined distance to a medoid, "
                 f"with metric={self.metric!r}. Mend that row, or drop it."
             )
-        return standing(np.ascontiguousarray(distances), clusters)[0]
+        return standing(np.ascontiguousarray(distances.clip(0)), clusters)[0]
 
     def _from_medoids(self, new: Data) -> Floats:
         k, n = len(self._medoids), len(new)
@@ -177,8 +177,13 @@ class KMedoids(Method):
         return super().adjusted(**changes)
 
     def suited_to(self, data: Data) -> dict[str, Any]:
-        init = self.init if isinstance(self.init, str) else "build"
-        return {"init": init, "n_clusters": min(self.n_clusters, len(data))}
+        return {"init": self.init if isinstance(self.init, str) else "build"}
+
+    def without_row(self, row: int) -> Self:
+        if isinstance(self.init, str):
+            return self
+        kept = [medoid - (medoid > row) for medoid in self.init if medoid != row]
+        return self.adjusted(init=kept if len(kept) == self.n_clusters else "build")
 
 
 def _rows_of(data: Data, rows: Ints) -> Any:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.data import Data
 from ...core.numeric import Floats, Ints
 from ...core.words import count
 
@@ -19,7 +20,7 @@ def random_rows(k: int, D: Floats, rng: np.random.Generator) -> Ints:
     raise too_few_places(k, len(chosen))
 
 
-def given_rows(init: Any, k: int, D: Floats) -> Ints:
+def given_rows(init: Any, k: int, data: Data, D: Floats) -> Ints:
     """Check the user's own row numbers."""
     rows = np.asarray(init)
     if (
@@ -32,9 +33,9 @@ def given_rows(init: Any, k: int, D: Floats) -> Ints:
             f"cluster, from 0 to {len(D) - 1}, but it is {init!r}."
         )
     if len(twins := np.argwhere(np.triu(D[np.ix_(rows, rows)] == 0, 1))):
-        a, b = rows[twins[0]]
+        a, b = map(data.name, rows[twins[0]])
         raise ValueError(
-            f"init puts two medoids in the same place, at rows {a} and {b}. Change one of them."
+            f"init puts two medoids in the same place, at {a} and {b}. Move one of them."
         )
     return rows.astype(np.int64)
 
@@ -42,5 +43,6 @@ def given_rows(init: Any, k: int, D: Floats) -> Ints:
 def too_few_places(k: int, found: int) -> ValueError:
     return ValueError(
         f"n_clusters is {k}, but by this metric the data has only {count(found, 'distinct row')}: "
-        "the others are at distance 0. Ask for fewer clusters, or choose another metric."
+        "the others are at distance 0. Ask for fewer clusters. "
+        "In Python, you can also choose another metric."
     )

@@ -10,6 +10,7 @@ from ...core.data import Data
 from ...core.mixed import as_mixed, recoded
 from ...core.mixed_method import MixedMethod
 from ...core.numeric import TIE, Floats, Ints
+from ...core.pairing import paired_columns
 from ...core.parameters import COUNT, Control, Rule, Slider, generator
 from .cost import Costs
 from .story import PSEUDOCODE, Assigned, PrototypesStep, Started, Updated
@@ -115,7 +116,7 @@ class KPrototypes(MixedMethod):
 
     def _given(self, data: Data) -> Floats:
         try:
-            init = as_mixed(self.init, missing=False)
+            init = as_mixed(paired_columns(self.init, data.columns, "init"), missing=False)
             if init.values.shape != (self.n_clusters, data.dimensions):
                 raise ValueError(
                     f"It must have a row for each cluster and the data's columns, {self.n_clusters}"

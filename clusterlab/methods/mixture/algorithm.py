@@ -11,10 +11,11 @@ from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.method import Method
 from ...core.numeric import TIE, Floats, Ints
+from ...core.pairing import paired_columns, paired_rows, row_names
 from ...core.parameters import COUNT, Control, Menu, Rule, Slider, generator
 from ..kmeans.seeding import familiar_generator, given_centers, plus_plus
 from ..soft import columns_of, different_centers, largest
-from .family import SHAPES, Family, variance_floor
+from .family import MOST_COVARIANCES, SHAPES, Family, variance_floor
 from .gaussians import Mixture
 from .starting import SEEDINGS, STARTS, around, from_kmeans, overridden, revived
 from .story import PSEUDOCODE, Expected, Maximised, MixtureStep, Started, Stop
@@ -153,7 +154,16 @@ class GaussianMixture(Method):
                 start = from_kmeans(data, family, plus_plus(data.local, k, familiar))
             else:
                 start = around(data, family, SEEDINGS[self.init_params](data.local, k, rng))
-            yield overridden(start, family, self.weights_init, self.precisions_init)
+            yield overridden(start, family, *self._weights_and_precisions(data))
+
+    def _weights_and_precisions(self, data: Data) -> tuple[Any, Any]:
+        """The user's own, in the order of their means and of the data's columns."""
+        components = row_names(self.means_init)
+        weights = paired_rows(self.weights_init, components, "weights_init", "means_init")
+        precisions = paired_columns(self.precisions_init, data.columns, "precisions_init")
+        if self.covariance_type == "tied":
+            return weights, paired_rows(precisions, data.columns, "precisions_init", "X's columns")
+        return weights, paired_rows(precisions, components, "precisions_init", "means_init")
 
     def _keep(self, last: Any, family: Family) -> None:
         mixture = self._mixture = last.mixture
@@ -206,9 +216,11 @@ class GaussianMixture(Method):
 
     def controls(self, data: Data) -> list[Control]:
         start = self.init_params if self.means_init is None else "your means"
+        has_room = self.n_components * data.dimensions**2 <= MOST_COVARIANCES
+        shapes = SHAPES if has_room else ("diag", "spherical")
         return [
             Slider("n_components", "k", self.n_components, 1, min(12, len(data))),
-            Menu("covariance_type", "Shape", self.covariance_type, SHAPES),
+            Menu("covariance_type", "Shape", self.covariance_type, shapes),
             Menu("init_params", "Start", start, STARTS),
         ]
 

@@ -33,9 +33,9 @@ class Family:
         d = len(self.floor)
         if self.can_tilt and k * d * d > MOST_COVARIANCES:
             raise ValueError(
-                f"With {d:,} columns, covariance_type={self.shape!r} needs {k * d * d:,} numbers "
-                f"for its matrices, and the limit is {MOST_COVARIANCES:,}. Use "
-                'covariance_type="diag", or fewer columns.'
+                f"With {d:,} columns, {self.shape} covariance matrices need {k * d * d:,} "
+                f"numbers, and the limit is {MOST_COVARIANCES:,}. Set covariance_type to "
+                '"diag". In Python, you can also use fewer columns.'
             )
 
     def compact(self, spreads: Floats) -> Floats:

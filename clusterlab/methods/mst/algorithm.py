@@ -6,7 +6,7 @@ from ...core.data import Data
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ..agglomerative.spanning import spanning_tree
-from ..hierarchy import TreeMethod
+from ..hierarchy import TreeMethod, clusters_wanted
 from .story import PSEUDOCODE, Added, Apart, Finished, Removed
 
 
@@ -41,11 +41,11 @@ class MSTClustering(TreeMethod):
     pseudocode = PSEUDOCODE
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
-        n, k = len(data), self._wanted(data)
         edges, lengths = data.remember(
             ("spanning tree", self.metric), lambda: spanning_tree(data, self.metric)
         )
         tree = Tree(edges, lengths, data.label)
+        n, k = len(data), clusters_wanted(self.n_clusters, data, tree)
         yield Apart(data, tree, n, edges)
         yield Replay(n - 1, lambda i: Added(data, tree, n - 1 - i, edges))
         yield Replay(k - 1, lambda i: Removed(data, tree, i + 2, edges))

@@ -51,6 +51,13 @@ class OwnAlgorithm(Method):
     def pseudocode(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(self._source().values())
 
+    @property
+    def takes_other_data(self) -> bool:  # type: ignore[override]
+        """Not if it replays a run, or was given centres or the like for the present data."""
+        values = (self.settings or {}).values()
+        replays = getattr(self.function, "__module__", None) == __name__
+        return not replays and all(v is None or callable(v) or np.isscalar(v) for v in values)
+
     def _run(self, data: Data) -> Iterator[Yielded]:
         step, lines = None, list(self._source())
         for number, (value, line) in enumerate(self._yields(data)):

@@ -86,7 +86,9 @@ class SeededKMeans(GuidedKMeans):
     def _run(self, data: Data, guidance: Guidance | None = None) -> Iterator[KMeansStep]:
         guidance = guidance or Guidance()
         k = max(self.n_clusters, len(guidance.classes))
-        require_distinct_rows(data, k, "n_clusters" if k == self.n_clusters else "y's class count")
+        require_distinct_rows(
+            data, k, "n_clusters" if k == self.n_clusters else "The number of classes"
+        )
         if self.keep_seeds:
             _require_free_rows(len(data) - len(guidance.seeds), k - len(guidance.classes))
         starts = self._seeded_starts(data, guidance, k)
@@ -144,6 +146,7 @@ class KeepSeeds(Overruling):
 def _require_free_rows(free: int, unseeded: int) -> None:
     if free < unseeded:
         raise ValueError(
-            f"{count(unseeded, 'cluster has', 'clusters have')} no seed, and keep_seeds leaves "
-            f"{count(free, 'unlabelled row')} to fill them. Lower n_clusters, or let seeds move."
+            f"{count(unseeded, 'cluster has', 'clusters have')} no seed, and the seeds stay put. "
+            f"That leaves {count(free, 'unlabelled row')} to fill them. Lower n_clusters, or let "
+            "seeds move. In Python, that is keep_seeds=False."
         )

@@ -1,5 +1,6 @@
 """The self-organising map: a net of units that each point pulls towards itself."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, ClassVar, Self
@@ -21,7 +22,10 @@ from .training import train
 
 MOST_UNITS, MOST_UPDATES = 40_000, 10_000_000
 LAST_RADIUS, RATE_FALL = 0.5, 20  # where the decay ends
-SHAPES = ("1 × 5", "1 × 40", "3 × 3", "5 × 5", "5 × 12", "10 × 10", "15 × 15")
+SHAPES = {
+    "{} × {}".format(*shape): shape
+    for shape in [(1, 5), (1, 40), (3, 3), (5, 5), (5, 12), (10, 10), (15, 15)]
+}
 
 
 class SOM(Method):
@@ -165,8 +169,10 @@ class SOM(Method):
         return maps.topographic_error(self._read_new(X), self.weights_)
 
     def controls(self, data: Data) -> list[Control]:
+        least = 2 * self.n_clusters - 1  # a unit between two clusters may win no point
+        shapes = [name for name, shape in SHAPES.items() if math.prod(shape) >= least]
         return [
-            Menu("shape", "Map", "{} × {}".format(*self.shape), SHAPES),
+            Menu("shape", "Map", "{} × {}".format(*self.shape), shapes),
             Slider("radius", "Radius", self._radius, 0.1, 10, 0.1),
             Slider("n_clusters", "k", self.n_clusters, 1, min(12, len(data))),
         ]
@@ -188,7 +194,8 @@ def _group_units(weights: Floats, winners: Ints, k: int, rng: np.random.Generato
     if len(used) < k:
         raise ValueError(
             f"n_clusters is {k}, but only {count(len(used), 'unit')} of the map won "
-            "any point. Ask for fewer clusters, or give the map a larger shape or more updates."
+            "any point. Ask for fewer clusters, or choose a larger shape of map. "
+            "In Python, you can also raise n_updates."
         )
     kmeans = KMeans(k, n_init=5, tol=0, random_state=rng).fit(Data(units[used]))
     clusters = nearest_center(units, kmeans.cluster_centers_)

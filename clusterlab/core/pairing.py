@@ -1,0 +1,63 @@
+"""Pairing the rows, or the columns, of two tables by their names."""
+
+from typing import Any
+
+import narwhals as nw
+import pandas as pd
+
+
+def as_pandas(X: Any) -> Any:
+    """Another library's data frame as a pandas one, with its names. Anything else as it is."""
+    if isinstance(X, pd.DataFrame) or not nw.dependencies.is_into_dataframe(X):
+        return X
+    columns = nw.from_native(X, eager_only=True).to_dict()
+    return pd.DataFrame({name: cells.to_numpy() for name, cells in columns.items()})
+
+
+def row_names(X: Any) -> pd.Index | None:
+    return X.index if isinstance(X, pd.Series | pd.DataFrame) else None
+
+
+def paired_rows(given: Any, names: pd.Index | None, what: str, other: str = "X") -> Any:
+    """`given`, with its rows in the order of `names`, which are those of the `other` table.
+
+    >>> paired_rows(pd.Series({"b": 2, "a": 1}), pd.Index(["a", "b"]), "labels").tolist()
+    [1, 2]
+    """
+    if row_names(given) is None or not _by_name(given.index, names, "row", what, other):
+        return given
+    return given.take(given.index.get_indexer(names))
+
+
+def paired_columns(given: Any, names: pd.Index | None, what: str, other: str = "X") -> Any:
+    """`given`, with its columns in the order of `names`, which are those of the `other` table."""
+    given = as_pandas(given)
+    if isinstance(given, pd.DataFrame) and _by_name(given.columns, names, "column", what, other):
+        return given.take(given.columns.get_indexer(names), axis=1)
+    return given
+
+
+def is_reordering(ours: pd.Index, theirs: pd.Index) -> bool:
+    """Whether both have the same names, each of them once, but in different orders."""
+    if len(ours) != len(theirs) or ours.equals(theirs):
+        return False
+    return ours.is_unique and set(ours) == set(theirs)
+
+
+def _by_name(ours: pd.Index, theirs: pd.Index | None, noun: str, what: str, other: str) -> bool:
+    """Whether to pair by name rather than by position. The caller refuses unequal lengths."""
+    if theirs is None or len(ours) != len(theirs) or ours.equals(theirs):
+        return False
+    if is_reordering(ours, theirs):
+        return True
+    if any(names.equals(pd.RangeIndex(len(names))) for names in (ours, theirs)):
+        return False  # 0, 1, 2, … is what pandas puts where no names were given
+    known = set(ours)
+    if absent := [name for name in theirs if name not in known]:
+        fault = f"{other} has a {noun} {absent[0]!r}, and {what} does not"
+    else:
+        fault = f"several are named {theirs[theirs.duplicated()].tolist()[0]!r}"
+    raise ValueError(
+        f"The {noun}s of {what} cannot be paired by name with those of {other}: {fault}. Give "
+        f"both the same names, or use `.to_numpy()` if the {noun}s are already in the same order."
+    )
