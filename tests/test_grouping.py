@@ -1,10 +1,15 @@
 import numpy as np
 import pytest
 from scipy.spatial import Delaunay
+from sklearn import cluster
 from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
 
 import clusterlab as cl
+from clusterlab.analysis.catalogue import NAMES
 
 
 def test_a_lasso_takes_exactly_the_points_inside_it():
@@ -64,3 +69,44 @@ def test_bad_input_is_explained_and_changes_nothing(call, given, cause):
 def test_a_clicks_reach_is_in_the_pages_pixels():
     picture = cl.group(cl.datasets.named_points())._picture
     assert picture.figure.bbox.width == pytest.approx(picture.frame["width"])
+
+
+THEIRS = "KMeans MiniBatchKMeans BisectingKMeans AgglomerativeClustering Birch SpectralClustering"
+OWN_NUMBER = {"XMeans", "DBSCAN", "HDBSCAN", "Sting", "Clique", "Cobweb"}
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        *(getattr(cl, name)() for name in NAMES if name not in OWN_NUMBER),
+        *(getattr(cluster, name)() for name in THEIRS.split()),
+        GaussianMixture(random_state=0),
+        cl.Birch(n_clusters=None),
+        cluster.Birch(n_clusters=None),
+        cl.KMeans(2, init=[[0, 0], [1, 1]]),
+        make_pipeline(PCA(2), cl.Diana()),
+    ],
+    ids=lambda method: type(method).__name__,
+)
+def test_every_method_that_takes_a_number_of_clusters_gets_the_readers(method):
+    truth, before = np.repeat(range(4), 10), repr(method)
+    corners = np.array([(0, 0), (4, 0), (0, 4), (4, 4)])
+    mine = cl.group(np.random.default_rng(0).normal(corners[truth], 0.1), [method])
+    for c in range(4):
+        mine.add(truth == c)
+    [result] = mine._trials().values()
+    assert (result.error, len(set(result.labels)), repr(method)) == ("", 4, before)
+
+
+def test_a_cut_at_a_height_stays_and_no_name_quotes_a_replaced_k():
+    methods = [
+        cl.AgglomerativeClustering(5, linkage="single"),
+        cl.AgglomerativeClustering(distance_threshold=99),
+    ]
+    mine = cl.group([1, 2, 5, 6, 7], methods)
+    mine.add([0, 1])
+    mine.add([2, 3, 4])
+    assert mine.score().to_dict() == {
+        "Agglomerative linkage='single'": 1,
+        "Agglomerative distance_threshold=99": 0,
+    }

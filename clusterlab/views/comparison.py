@@ -17,6 +17,7 @@ from ..alt_text import with_alt
 from ..comparing import Trial, matched, read, trial
 from ..core.data import Data
 from ..core.numeric import NOISE, Ints
+from ..core.pairing import paired_rows
 from ..core.words import count, shorten
 from . import marks
 from .panel import Panel
@@ -128,14 +129,16 @@ def _by_name(items: Any) -> dict[str, Any]:
     return {f"Data set {i}": item for i, item in enumerate(items, 1)}
 
 
-def named_methods(methods: Any) -> dict[str, Any]:
+def named_methods(methods: Any, unsaid: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Name the methods of a list. The parameters in `unsaid` stay out of the names."""
     if not isinstance(methods, Mapping):
         methods = list(methods) if isinstance(methods, list | tuple) else [methods]
         kinds, seen, named = Counter(type(m).__name__ for m in methods), Counter[str](), {}
         for method in methods:
             name = type(method).__name__
             if kinds[name] > 1:  # tell them apart by their settings, then by number
-                settings = " ".join(repr(method).partition("(")[2][:-1].split())
+                written = " ".join(repr(method).partition("(")[2][:-1].split()).split(", ")
+                settings = ", ".join(s for s in written if s.partition("=")[0] not in unsaid)
                 name = f"{name.removesuffix('Clustering')} {settings}".strip()
             seen[name] += 1
             named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = method
@@ -149,7 +152,7 @@ def named_methods(methods: Any) -> dict[str, Any]:
 
 
 def _classes(truth: Any, data: Data) -> Ints:
-    truth = np.asarray(truth, dtype=object)
+    truth = np.asarray(paired_rows(truth, data.index, "truth"), dtype=object)
     if truth.shape != (len(data),):
         raise ValueError(f"There are {len(data)} rows, but the shape of truth is {truth.shape}.")
     if pd.isna(truth).any():

@@ -9,7 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.path import Path
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 
+from ..analysis.catalogue import K_NAMES, k_name
 from ..comparing import Trial, matched, trial
 from ..core.checks import as_data
 from ..core.method import Method
@@ -38,7 +40,7 @@ def group(data: Any, methods: Any = None) -> "Grouping":
     >>> mine.labels.tolist(), mine.score().to_dict()
     ([0, 0, 1, 1, 1], {'KMeans': 1.0})
     """
-    return Grouping(data, {} if methods is None else named_methods(methods))
+    return Grouping(data, {} if methods is None else named_methods(methods, K_NAMES))
 
 
 class Grouping(w.VBox):
@@ -97,7 +99,7 @@ class Grouping(w.VBox):
     def score(self) -> pd.Series:
         """Show each method's clusters, and return their adjusted Rand indices with your groups.
 
-        A method that needs a number of clusters is given yours. With no groups there are no scores.
+        A method that takes a number of clusters is given yours. With no groups there are no scores.
         """
         if not self._methods:
             raise ValueError("There are no methods to score. Use cl.group(data, methods).")
@@ -182,14 +184,17 @@ class Grouping(w.VBox):
 
 
 def _asked_for(method: Any, k: int) -> Any:
-    """The method, set to make k clusters if it takes such a number."""
-    names = [n for n in ("n_clusters", "n_components") if getattr(method, n, None) is not None]
-    if not names:
+    """The method, set to make k clusters, unless it finds their number or cuts at a height."""
+    if isinstance(method, Pipeline):
+        *before, (step, last) = method.steps
+        return Pipeline([*before, (step, _asked_for(last, k))])
+    name = k_name(method)
+    if name is None or getattr(method, "distance_threshold", None) is not None:
         return method
     if isinstance(method, Method):
-        return method.adjusted(**{names[0]: k})
+        return method.adjusted(**{name: k})
     method = clone(method, safe=False)
-    setattr(method, names[0], k)
+    setattr(method, name, k)
     return method
 
 
