@@ -19,10 +19,11 @@ from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 from . import measures
 from .choosing import Choice, EpsChoice, KChoice
 from .core.numeric import NOISE, TIE
+from .core.pairing import paired_rows, row_names
 from .core.words import count, number, shorten
 from .measures.labels import read_labels
 from .timing import slope
-from .views.style import ACCENT, GREY, INK, color, legible, marker
+from .views.style import ACCENT, GREY, INK, color, legible, looks, marker
 
 __all__ = ["choice", "contingency", "growth", "silhouette"]
 
@@ -38,15 +39,15 @@ def silhouette(X: Any, labels: Any, metric: str = "euclidean", ax: Axes | None =
     >>> silhouette([1, 2, 5, 6, 7], [0, 0, 1, 1, 1]).axes[0].get_title("left")
     'Mean silhouette 0.725'
     """
+    labels = paired_rows(labels, row_names(X), "labels")
     scores, (codes, names) = measures.silhouette_samples(X, labels, metric), read_labels(labels)
     mean, noise = float(np.nanmean(scores)), int(np.sum(codes == NOISE))
     title = f"Mean silhouette {number(mean)}"
     title += f", leaving out {count(noise, 'noise point')} ({noise / len(codes):.0%})" * bool(noise)
     with _drawing(ax, title, "silhouette", "cluster") as axes:
         top, middles = 0.0, []
-        for c, name in enumerate(names):
+        for c, ink in enumerate(map(color, looks(names))):
             bars = np.sort(scores[codes == c])[::-1]
-            ink = color(name if isinstance(name, int) and name >= 0 else c)
             edges = top + np.arange(len(bars) + 1)
             axes.fill_betweenx(np.repeat(edges, 2)[1:-1], np.repeat(bars, 2), color=ink, lw=0)
             middles.append(edges.mean())

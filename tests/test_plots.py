@@ -1,10 +1,12 @@
 import io
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 import pytest
 from IPython.core.formatters import DisplayFormatter
 from matplotlib import pyplot
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import clusterlab as cl
@@ -56,3 +58,36 @@ def test_growth_labels_its_ticks_in_plain_text(costs):
     figure.draw_without_rendering()
     labels = [label.get_text() for label in figure.axes[0].get_yticklabels(which="both")]
     assert any(labels) and "$" not in "".join(labels)
+
+
+def colours(X, labels, **options):
+    """The colour of each value in a scatter plot."""
+    ax = cl.scatter(X, labels, ax=Figure().add_subplot(), **options)
+    return {x: line.get_color() for line in ax.lines for x in line.get_xdata()}
+
+
+@pytest.mark.parametrize("names", [[0, 1, 2], [1, 2, 4], [0, 12, 24], [1.0, 3.0, 5.0], list("abc")])
+def test_a_cluster_has_one_colour_of_its_own_in_a_scatter_plot_and_its_silhouette(names):
+    labels = np.repeat(names, 2)
+    dots, bars = colours(X, labels), cl.plots.silhouette(X, labels).axes[0].collections
+    assert [to_hex(bar.get_facecolor()[0]) for bar in bars] == [dots[1], dots[5], dots[7]]
+    assert len(set(dots.values())) == 3
+
+
+def test_like_gives_clusters_the_colours_of_the_classes_that_they_overlap():
+    classes = list("ccaabb")
+    key = colours(X, classes)
+    assert colours(X, [0, 0, 1, 1, 2, 2], like=classes) == key
+    fewer = colours(X, [0, 0, -1, -1, 1, 1], like=classes)
+    assert (fewer[1], fewer[7]) == (key[1], key[7]) and fewer[5] not in key.values()
+    with pytest.raises(ValueError, match="6 points, but like has the shape"):
+        colours(X, classes, like=[0])
+
+
+def test_labels_follow_their_rows_when_the_table_is_sorted():
+    table, labels = pd.DataFrame({"x": X}), pd.Series([0, 0, 1, 1, 1, 2])
+    turned = table.sort_values("x", ascending=False)
+    assert colours(turned, labels, like=labels) == colours(table, labels)
+    bars = [cl.plots.silhouette(rows, labels).axes[0].collections[0] for rows in (table, turned)]
+    assert bars[0].get_paths()[0].vertices == pytest.approx(bars[1].get_paths()[0].vertices)
+    assert cl.compare([cl.KMeans(3)], turned, truth=labels).table["adjusted_rand"][0] == 1

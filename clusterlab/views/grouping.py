@@ -33,7 +33,7 @@ def draw_answers(data: Data, places: Floats, answers: dict[str, Ints]) -> Figure
 
 
 def _draw(ax: Axes, data: Data, places: Floats, labels: Ints, title: str, size: float) -> None:
-    # `scatter` only sets up the axes: it would recolour the other groups when one is emptied.
+    # `scatter` only sets up the axes: here a point in no group is a ring, not a cross.
     scatter(data, ax=ax).lines[0].set_visible(False)
     ax.set_title(title, loc="left", size=10, parse_math=False)
     ax.margins(0.1)  # room to get a lasso round the outermost points

@@ -46,6 +46,16 @@ def marker(cluster: int) -> str:
     return "o" if cluster < 0 else MARKERS[cluster % len(MARKERS)]
 
 
+def looks(names: list[Any]) -> list[int]:
+    """Each group's number for `color` and `marker`: its own if it can be, else its position.
+
+    >>> looks([1, 3]), looks(["cat", "dog"]), looks([4, 16])
+    ([1, 3], [0, 1], [0, 1])
+    """
+    numbered = all(name in range(len(COLORS)) for name in names)
+    return [int(name) for name in names] if numbered else list(range(len(names)))
+
+
 def legible(artist: A) -> A:
     """Give each piece of text in a figure, an Axes or the like the fonts that its letters need."""
     for text in artist.findobj(Text):
