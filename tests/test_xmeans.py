@@ -129,7 +129,7 @@ def test_columns_of_unequal_spread_are_standardised(name):
     means = [X[model.labels_ == c].mean(axis=0) for c in range(model.n_clusters_)]
     assert model.cluster_centers_ == pytest.approx(np.array(means))
     assert np.array_equal(model.predict(X), model.labels_)
-    assert f"unequal spreads give k = {plain.n_clusters_}." in run[0].text
+    assert f"give k = {plain.n_clusters_}, so standardise" in run[0].text
     assert "on standardised columns" in run[-1].text
 
 

@@ -69,7 +69,10 @@ class Started(XMeansStep):
         if constant := self.data.dimensions - len(self.units.columns):
             first = f"Leave out {count(constant, 'constant column')}. "
         if self.unscaled_k:
-            first += f"Standardise the columns: their unequal spreads give k = {self.unscaled_k}. "
+            first += (
+                f"Columns of such unequal spread give k = {self.unscaled_k}, "
+                "so standardise them first. "
+            )
         return (
             f"{first}Start with {count(self.model.k, 'cluster')}. BIC, the fit to the data less a "
             f"penalty for each centre, is {score(self.model)}. Higher is better."
