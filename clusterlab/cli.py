@@ -159,10 +159,10 @@ def add_grade(commands: Commands) -> None:
     add_many = partial(rulings.add_argument, action="append", default=[])
     add_many("--student", metavar="ID", help="run this student's notebook again, and no other")
     add_many("--accept-id", metavar="ID", help="mark this student by the id that they mistyped")
-    add_many(
-        "--confirm", metavar="ID", help="keep this student's marks, despite a query in the summary"
-    )
-    add_many("--choose", metavar="FILE", help="of a student's several notebooks, grade this one")
+    add_many("--confirm", metavar="ID", help="keep this student's marks, despite a doubtful id")
+    add_many("--keep-better", metavar="ID", help="of an answer set twice, count the better value")
+    add_many("--keep-lower", metavar="ID", help="of an answer set twice, count the lower value")
+    add_many("--choose", metavar="FILE", help="grade this one of several notebooks, or this draft")
     add("--upload-provisional", action="store_true", help="put unfinished totals in the upload too")
     add(
         "--seconds",
@@ -186,11 +186,13 @@ def grade(name: str, **options: Any) -> None:
       grades.csv               each student's points and status
       canvas-upload.csv or
       moodle-upload.csv        the final totals, to import into the platform
-      feedback/, feedback.zip  a page for each student
+      feedback/                a page for each student
+      feedback.zip             the same, to upload to the platform
 
     To mark the written answers, start "jupyter lab" in the same folder, and choose
     Nbgrader > Formgrader > Manual Grading. Then run the same command again, which
     takes in your marks. It also resumes: only new or changed notebooks run.
+    A student who is not in SUBMISSIONS keeps their result from an earlier run.
 
     examples:
       clusterlab grade 2-k-means all.zip --roster list.csv --out marks

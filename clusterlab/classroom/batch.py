@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import asdict
@@ -15,6 +15,7 @@ from importlib.metadata import version
 from itertools import islice
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import NamedTuple
 
 from joblib import cpu_count
 
@@ -24,32 +25,52 @@ from .running.sandbox import Limits, open_sandbox
 from .source import Assignment, ClassroomError
 
 
+class Stored(NamedTuple):
+    stamp: str = ""
+    result: Result | None = None
+    stale: bool = False  # the assignment has been edited since
+
+    @property
+    def notebook(self) -> str:
+        """Its checksum."""
+        return self.stamp.partition(" ")[2]
+
+
 class Results:
-    """A stored result counts only for the same notebook, assignment, limits and clusterlab."""
+    """A result's stamp changes with the notebook, the assignment, the limits and clusterlab."""
 
     def __init__(self, folder: Path, assignment: Assignment, limits: Limits) -> None:
-        self._folder = folder / "students"
-        setting = assignment.checksum, limits.seconds, limits.megabytes, version("clusterlab")
-        self.setting = hashlib.sha256(repr(setting).encode()).hexdigest()
+        self._folder, self._checksum = folder / "students", assignment.checksum
+        self.setting = self._setting(limits, version("clusterlab"))
+        # Version 0.1.0 stored the assignment's checksum only as a part of the stamp.
+        self._first_settings = tuple(self._setting(each, "0.1.0") for each in (limits, Limits()))
 
     def stamp(self, content: bytes) -> str:
         return f"{self.setting} {hashlib.sha256(content).hexdigest()}"
 
-    def get(self, student: str) -> tuple[str, Result | None]:
+    def get(self, student: str) -> Stored:
         try:
             stored = load(self._folder / f"{file_name(student)}.json")
-            return stored["stamp"], Result.from_plain(stored["result"])
+            stamp, result = stored["stamp"], Result.from_plain(stored["result"])
         except (OSError, ValueError, LookupError, TypeError):  # it can be worked out again
-            return "", None
+            return Stored()
+        same = stored.get("assignment") == self._checksum or stamp.startswith(self._first_settings)
+        return Stored(stamp, result, stale=bool(stamp) and not same)
 
     def put(self, student: str, stamp: str, result: Result) -> None:
-        save(
-            self._folder / f"{file_name(student)}.json", {"stamp": stamp, "result": asdict(result)}
-        )
+        stored = {"stamp": stamp, "assignment": self._checksum, "result": asdict(result)}
+        save(self._folder / f"{file_name(student)}.json", stored)
+
+    def _setting(self, limits: Limits, clusterlab: str) -> str:
+        setting = self._checksum, limits.seconds, limits.megabytes, clusterlab
+        return hashlib.sha256(repr(setting).encode()).hexdigest()
 
 
 def grade_all(
-    assignment: Assignment, limits: Limits, work: dict[str, Callable[[], bytes]], jobs: int | None
+    assignment: Assignment,
+    limits: Limits,
+    work: Mapping[str, Callable[[], bytes]],
+    jobs: int | None,
 ) -> Iterator[tuple[str, Result]]:
     """Each student's result, in the order in which they finish."""
     if not work:

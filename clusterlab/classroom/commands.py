@@ -1,7 +1,8 @@
 """`clusterlab teach`, `release` and `grade`."""
 
+import shlex
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,10 +18,12 @@ from .decisions import Decisions
 from .fingerprints import Released
 from .gradebook import open_gradebook, record
 from .grader import Result
+from .inbox import Parcel
 from .key import answer_key, check_key
 from .outcomes import MISSING, Outcome
 from .platforms import read_roster
-from .platforms.roster import Roster
+from .platforms.roster import Roster, Total
+from .received import Received
 from .release import solved_copy, student_copy
 from .running.bubblewrap import probe
 from .running.sandbox import Limits
@@ -73,6 +76,8 @@ class Request:
     student: Sequence[str] = ()
     accept_id: Sequence[str] = ()
     confirm: Sequence[str] = ()
+    keep_better: Sequence[str] = ()
+    keep_lower: Sequence[str] = ()
     choose: Sequence[str] = ()
     id_column: str | None = None
     column: str | None = None
@@ -89,7 +94,7 @@ def grade(folder: Path, name: str, request: Request) -> None:
     if request.sandboxed:
         probe()
     roster = read_roster(request.roster, request.id_column)
-    roster.place_for(assignment, request.column)  # a wrong --column stops us now, not at the end
+    withheld = roster.withheld(assignment, request.column)  # a wrong --column stops us here
     parcels, unmatched = inbox.sort(request.submissions, roster)
     say(f"Students are known by the column {roster.id_heading!r} of {request.roster.name}.")
     private = course.folder, request.submissions, request.roster, out
@@ -98,80 +103,131 @@ def grade(folder: Path, name: str, request: Request) -> None:
     decisions.choose(request.choose, parcels)
     named = request.student, request.accept_id, request.confirm
     only, accepted, confirmed = (_ids(roster, ids) for ids in named)
-    readers = {who: partial(p.notebook, decisions.chosen.get(who)) for who, p in parcels.items()}
-    outcomes = _run_notebooks(course, assignment, roster, readers, limits, only, request.jobs)
+    better, lower = _ids(roster, request.keep_better), _ids(roster, request.keep_lower)
+    if absent := [who for who in only if who not in parcels]:
+        raise ClassroomError(f"{request.submissions} has no file from {listed(absent)}.")
 
+    received = Received(course.results(assignment) / "received.json", roster)
+    stored = Results(course.results(assignment), assignment, limits)
+    received.recover(out / "feedback.zip", assignment, stored)
+    work = _take_in(roster, parcels, decisions.chosen, only, stored, received)
+    _check_release(course, assignment, bool(work), roster.notices)
+    received.save(request.submissions, list(unmatched))
+    others = (stored.get(s.id).result for s in roster.students if s.id not in work)
+    progress = Progress(len(work), sum(bool(result and result.marks) for result in others))
+    readers = {who: partial(parcels[who].notebook, decisions.chosen.get(who)) for who in work}
+    for who, result in grade_all(assignment, limits, readers, request.jobs):
+        stored.put(who, "" if result.reason else work[who], result)
+        progress.advance()
+
+    outcomes = _outcomes(assignment, roster, decisions.chosen, stored, received)
     decisions.accept({who: outcomes[who].result for who in accepted})
-    for who, outcome in outcomes.items():
-        outcome.sender = parcels[who].sender if who in parcels else None
+    for outcome in outcomes.values():
+        outcome.withheld = withheld.get(outcome.student.line, "")
         outcome.settle_id(roster, decisions.accepted)
     decisions.confirm(outcomes, confirmed)
+    decisions.keep(outcomes, better, lower)
     graded = {who: o.result for who, o in outcomes.items() if not o.result.reason}
     for who, scores in record(course, assignment, graded).items():
         outcomes[who].scores = scores
-    everyone = list(outcomes.values())
-    out.mkdir(parents=True, exist_ok=True)
-    reports.write_sheets(
-        out, assignment, roster, everyone, request.column, request.upload_provisional
-    )
-    reports.write_pages(out, assignment, everyone, notices=roster.notices, unmatched=unmatched)
+
+    everyone, unmatched = list(outcomes.values()), received.unmatched()
+    totals = _totals(everyone, decisions, request.upload_provisional)
+    reports.write_sheets(out, assignment, roster, everyone, totals, request.column)
+    reports.write_pages(out, assignment, everyone, roster.notices, unmatched)
     _conclude(everyone, unmatched, roster.notices, out)
 
 
-def _run_notebooks(
-    course: Course,
-    assignment: Assignment,
-    roster: Roster,
-    readers: Mapping[str, Callable[[], bytes]],
-    limits: Limits,
-    only: list[str],
-    jobs: int | None,
-) -> dict[str, Outcome]:
-    """Everyone's automatic marks. Only the notebooks that have none stored are run."""
-    stored = Results(course.results(assignment), assignment, limits)
-    outcomes = {s.id: Outcome(s, Result(reason=MISSING)) for s in roster.students}
-    work = _resume(assignment, outcomes, readers, stored, only)
+def _check_release(
+    course: Course, assignment: Assignment, needed: bool, notices: list[str]
+) -> None:
     released = Released(course.results(assignment), assignment)
     if not released.exists():
-        roster.notices.append("This folder has no record of a release to check the numbers by.")
-    if work:
+        notices.append("This folder has no record of a release to check the numbers by.")
+    if needed:
         released.check()
         check_key(answer_key(assignment))  # this also warms up what the workers inherit
-    progress = Progress(len(work), sum(bool(o.result.marks) for o in outcomes.values()))
-    for who, result in grade_all(assignment, limits, {w: readers[w] for w in work}, jobs):
-        stored.put(who, "" if result.reason else work[who], result)
-        outcomes[who].result = result
-        progress.advance()
+
+
+def _take_in(
+    roster: Roster,
+    parcels: dict[str, Parcel],
+    chosen: dict[str, str],
+    only: list[str],
+    stored: Results,
+    received: Received,
+) -> dict[str, str]:
+    """Note who handed in what. Return the stamp of each notebook that has to run."""
+    work, replaced, left_out = {}, [], []
+    for student in (student for student in roster.students if student.id in parcels):
+        who, old, reason = student.id, stored.get(student.id), ""
+        name = parcels[who].name(chosen.get(who))
+        try:
+            stamp = stored.stamp(parcels[who].notebook(chosen.get(who)))
+        except Ungradable as error:
+            stamp, reason = "", str(error)
+        differs = bool(old.notebook) and not stamp.endswith(old.notebook)
+        asked = not only or who in only
+        if differs and not asked:
+            left_out.append(who)
+            continue
+        received.files[who] = name
+        if not asked or (student.draft and chosen.get(who) != name):
+            continue
+        replaced += [who] * differs
+        if reason:
+            stored.put(who, "", Result(reason=reason))
+        elif only or stamp != old.stamp:
+            work[who] = stamp
+    if replaced:
+        roster.notices.append(f"Other work replaces what was graded for {listed(replaced, 20)}.")
+    if left_out:
+        roster.notices.append(f"--student left out the changed work of {listed(left_out, 20)}.")
+    return work
+
+
+def _outcomes(
+    assignment: Assignment,
+    roster: Roster,
+    chosen: dict[str, str],
+    stored: Results,
+    received: Received,
+) -> dict[str, Outcome]:
+    """Everyone's automatic marks, whichever run they come from."""
+    outcomes, older = {}, 0
+    for student in roster.students:
+        who, found = student.id, stored.get(student.id)
+        name, result = received.files.get(who), found.result
+        if student.draft and not (name and chosen.get(who) == name):
+            how = f": to grade it all the same, --choose {shlex.quote(name)}" if name else ""
+            outcomes[who] = Outcome(student, Result(reason=f"only a draft, not submitted{how}"))
+        elif result and (result.reason or result.fits(assignment)):
+            outcomes[who] = Outcome(
+                student, result, received.sender(who), notebook=found.notebook, stale=found.stale
+            )
+            older += not result.reason and not found.stamp.startswith(stored.setting)
+        else:
+            reason = "their work was left out of this run" if name or result else MISSING
+            outcomes[who] = Outcome(student, Result(reason=reason), received.sender(who))
+    if older:
+        roster.notices.append(
+            f"{count(older, 'result is', 'results are')} kept from a run with other limits, or "
+            "another version of clusterlab or of the assignment. To renew them, grade those "
+            "notebooks again."
+        )
     return outcomes
 
 
-def _resume(
-    assignment: Assignment,
-    outcomes: dict[str, Outcome],
-    readers: Mapping[str, Callable[[], bytes]],
-    stored: Results,
-    only: list[str],
-) -> dict[str, str]:
-    """Fill in what is known already. Return the stamp of each notebook that has to run."""
-    work = {}
-    for who, outcome in outcomes.items():
-        stamp, result = stored.get(who)
-        try:
-            if only and who not in only and result and result.fits(assignment):
-                outcome.result, outcome.stale = result, not stamp.startswith(stored.setting)
-            elif who in readers:
-                now = stored.stamp(readers[who]())
-                if only and who not in only:
-                    raise Ungradable((result and result.reason) or "left out by --student")
-                if result and stamp == now and not only:
-                    outcome.result = result
-                else:
-                    work[who] = now
-            elif result:
-                outcome.notes.append("was in an earlier run, but is not in these submissions")
-        except Ungradable as reason:
-            outcome.result = Result(reason=str(reason))
-    return work
+def _totals(outcomes: list[Outcome], decisions: Decisions, provisional: bool) -> dict[int, Total]:
+    """The platform gets only final totals, unless `provisional`: it cannot tell them apart."""
+    ready = [o for o in outcomes if not o.withheld and (provisional or o.status == "final")]
+    if early := [o.student.id for o in ready if o.status == "provisional"]:
+        decisions.upload_provisional(early)
+    return {
+        o.student.line: Total(o.total, o.status != "final", o.student.id in decisions.provisional)
+        for o in ready
+        if o.total is not None
+    }
 
 
 def _ids(roster: Roster, typed: Sequence[str]) -> list[str]:
@@ -199,6 +255,6 @@ def _conclude(
             "Start JupyterLab here, choose Nbgrader > Formgrader > Manual Grading, and then run "
             "this again."
         )
-    if queries := sum(bool(outcome.query) for outcome in outcomes):
+    if queries := sum(bool(outcome.rulings_needed) for outcome in outcomes):
         say(f"{count(queries, 'total awaits', 'totals await')} a ruling, as listed above.")
     say(f"See {out / 'summary.html'}")

@@ -123,7 +123,11 @@ def _aids(assignment: Assignment, name: str, result: Result) -> list[tuple[str, 
         return _as_text("\n".join(map(str, parts)))
 
     if name in result.marks:
-        return [("The automatic marks", lines(name) + _as_text(result.marks[name].remark))]
+        mark = result.marks[name]
+        return [
+            ("The automatic marks", lines(name) + _as_text(mark.remark)),
+            ("Where the student's other answer differs", _as_text("\n".join(mark.other_lines))),
+        ]
     findings = [n for n, mark in result.marks.items() if mark.kind == "Experiment"]
     return [
         ("Text that the student added elsewhere", _as_text(result.other_text)),

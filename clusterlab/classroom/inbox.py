@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ..core.words import listed
-from .platforms.roster import Roster, Sender
+from .platforms.roster import Roster
 from .source import ClassroomError
 from .submission import Ungradable
 
@@ -31,18 +31,30 @@ class File:
             raise Ungradable(f"{self.path} is larger than {LARGEST // 2**20} MB")
         return content
 
+    def starts_like_a_notebook(self) -> bool:
+        try:
+            return b'"cells"' in self.read(200)
+        except Ungradable:
+            return False
+
 
 @dataclass
 class Parcel:
     """All that one student handed in."""
 
-    sender: Sender
     files: list[File] = field(default_factory=list)
 
-    def notebook(self, chosen: str | None) -> bytes:
+    def notebooks(self, chosen: str | None) -> list[File]:
         files = [file for file in self.files if file.path.suffix.lower() == ".ipynb"]
-        files = files or [file for file in self.files if b'"cells"' in file.read(200)]  # renamed
-        files = [file for file in files if str(file.path) == chosen] or files
+        files = files or [file for file in self.files if file.starts_like_a_notebook()]  # renamed
+        return [file for file in files if str(file.path) == chosen] or files
+
+    def name(self, chosen: str | None) -> str:
+        """Of the file that the feedback is about."""
+        return str((self.notebooks(chosen) or self.files)[0].path)
+
+    def notebook(self, chosen: str | None) -> bytes:
+        files = self.notebooks(chosen)
         if not files:
             raise Ungradable(f"no notebook, only {listed(file.path for file in self.files)}")
         if len({hash(file.read()) for file in files}) > 1:
@@ -55,23 +67,22 @@ class Parcel:
 
 def sort(submissions: Path, roster: Roster) -> tuple[dict[str, Parcel], dict[str, str]]:
     """Each student's parcel, by id; and the files that are nobody's, with the reason."""
-    senders, files, unmatched = {}, defaultdict(list), {}
+    parcels, unmatched = defaultdict[str, Parcel](Parcel), {}
     for file in _files(submissions):
         if any(part.startswith((".", "__MACOSX")) and part != ".." for part in file.path.parts):
             continue
         if sender := roster.sender(file.path):
-            senders[sender.student.id] = sender
-            files[sender.student.id].append(file)
+            parcels[sender.student.id].files.append(file)
         else:
             unmatched[str(file.path)] = roster.why_unmatched(file.path)
-    if not senders and not unmatched:
+    if not parcels and not unmatched:
         raise ClassroomError(f"{submissions} holds no files.")
-    if not senders:
+    if not parcels:
         name, reason = next(iter(unmatched.items()))
         raise ClassroomError(
             f"No file belongs to anyone on the class list. Take {name!r}: {reason}."
         )
-    return {student: Parcel(senders[student], files[student]) for student in senders}, unmatched
+    return dict(parcels), unmatched
 
 
 def _files(submissions: Path) -> Iterator[File]:

@@ -3,9 +3,10 @@
 import copy
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..core.words import shorten
 from ..problems.question import Mistake, Question
 from .running.collecting import Evidence, Reply
 from .tasks import Arguments, Experiment, Function, Task, Trace, brief, is_blank
@@ -14,6 +15,7 @@ BORROWED = Mistake(
     "a library call in place of your own code",
     "The question asks you to write this yourself, so the call earns nothing.",
 )
+UNREADABLE, WRONG_RESULT = "Unreadable", "A wrong result."
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,21 @@ class Part:
     given: str = ""
     remark: str = ""
     mistake: str = ""
+    read: str = ""  # how the given text was read, if that is written in another way
+
+    @property
+    def unreadable(self) -> bool:
+        return self.remark.startswith(UNREADABLE)
+
+    @property
+    def is_wrong_guess(self) -> bool:
+        """It was an answer that might have been right, which a blank or an error is not."""
+        answered = self.given or self.mistake or self.remark == WRONG_RESULT
+        return bool(answered) and not self.right and not self.unreadable
 
     def __str__(self) -> str:
-        words = "✓" if self.right else "✗", self.label, self.given, self.mistake or self.remark
+        given = f"{self.given} (read as {self.read})" if self.read else self.given
+        words = "✓" if self.right else "✗", self.label, given, self.mistake or self.remark
         return "  ".join(filter(None, words))
 
 
@@ -38,28 +52,41 @@ class Mark:
     parts: list[Part]
     remark: str = ""
     other_try: float | None = None  # the lower score, if there were two different answers
+    other_lines: list[str] = field(default_factory=list)  # the parts of that answer that differ
+
+    @property
+    def gained_by_two_answers(self) -> bool:
+        return self.other_try is not None and self.other_try < self.points
+
+    def lowered(self) -> "Mark":
+        if self.other_try is None or not self.gained_by_two_answers:
+            return self
+        remark = (
+            "You gave two different answers. The better one is shown here, but your instructor "
+            "ruled that the other one counts."
+        )
+        return replace(self, points=self.other_try, remark=remark)
 
 
 def mark(task: Task, evidence: Evidence, worth: float) -> Mark:
     """Each part carries an equal share.
 
-    A later cell may have corrected the answer, or only have reused its name, so the better counts.
-    It may also be a second guess, so the instructor is told of the other.
+    A later cell may have corrected the answer, or only have reused its name, so the better is
+    taken. It may also be a second guess, so the other is kept for the instructor's ruling.
     """
     tries = [_parts(task, replies) for replies in (evidence.revised, evidence.replies) if replies]
     parts, *others = sorted(tries, key=_share, reverse=True)
     points, fault = round(worth * _share(parts), 2), evidence.fault * (_share(parts) < 1)
-    guessed = (round(worth * _share(other), 2) for other in others if _outdone(other, parts))
-    return Mark(type(task).__name__, points, parts, fault, next(guessed, None))
+    found = Mark(type(task).__name__, points, parts, fault)
+    for other in others:
+        if any(old.is_wrong_guess and new.right for old, new in zip(other, parts)):
+            lines = [str(old) for old, new in zip(other, parts) if old.right != new.right]
+            return replace(found, other_try=round(worth * _share(other), 2), other_lines=lines)
+    return found
 
 
 def _share(parts: list[Part]) -> float:
     return sum(part.right for part in parts) / len(parts)
-
-
-def _outdone(worse: list[Part], better: list[Part]) -> bool:
-    """Whether some step has a wrong answer in one try and a right one in the other."""
-    return any(old.given and not old.right and new.right for old, new in zip(worse, better))
 
 
 def _parts(task: Task, replies: dict[str, Reply]) -> list[Part]:
@@ -80,10 +107,13 @@ def _step(question: Question, answer: Any) -> Part:
     try:
         verdict = question.judge(answer)
     except Exception:  # the forms are made for slips, and this may be anything at all
-        return Part(question.prompt, False, given, f"Unreadable: give {question.form.how}.")
+        return Part(question.prompt, False, given, f"{UNREADABLE}: give {question.form.how}.")
+    retyped = isinstance(answer, str) and "".join(answer.split()) != "".join(verdict.read.split())
+    read = shorten(verdict.read, 200) if retyped else ""
     if mistake := verdict.mistake:
-        return Part(question.prompt, False, given, mistake.advice, mistake.name)
-    return Part(question.prompt, verdict.right, given, "" if verdict.right else question.hint)
+        return Part(question.prompt, False, given, mistake.advice, mistake.name, read)
+    remark = "" if verdict.right else question.hint
+    return Part(question.prompt, verdict.right, given, remark, read=read)
 
 
 def _groups(task: Function, replies: dict[str, Reply]) -> list[Part]:
@@ -118,7 +148,7 @@ def _complaint(reply: Reply) -> str:
     if reply.error:
         return f"Your function {reply.error}."
     silent = isinstance(reply.value, list) and all(value is None for value in reply.value)
-    return "Your function returned nothing." if silent else "A wrong result."
+    return "Your function returned nothing." if silent else WRONG_RESULT
 
 
 def _results(function: Callable[..., Any], cases: list[Arguments]) -> list[Any] | None:

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from ..core.words import listed
 from .gradebook import Score
 from .grader import Result
 from .marking import Mark
-from .platforms.roster import Roster, Sender, Student
+from .platforms.roster import EXCUSED, Roster, Sender, Student
 
 MISSING = "no submission"
+BETTER, LOWER = "better", "lower"
 OTHER_NUMBERS = (
     "the saved notebook shows other numbers than its id gives here, so it was run with another id "
     "or another version of clusterlab"
@@ -25,24 +27,41 @@ class Outcome:
     scores: dict[str, Score] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # for the instructor
     doubt: str = ""  # for the student
+    notebook: str = ""  # its checksum
     stale: bool = False
     query: str = ""  # what the instructor has to rule on, before the total is final
+    counts: str = ""  # the ruling on answers that were set twice: BETTER or LOWER
+    withheld: str = ""  # why the total stays out of the upload
 
     @property
     def total(self) -> float | None:
         return round(sum(s.points or 0 for s in self.scores.values()), 2) if self.scores else None
 
     @property
+    def answered_twice(self) -> dict[str, Mark]:
+        """The questions on which it makes a difference. A mark set by hand settles one."""
+        by_hand = {name for name, score in self.scores.items() if score.by_hand}
+        marks = self.result.marks.items()
+        return {n: mark for n, mark in marks if mark.gained_by_two_answers and n not in by_hand}
+
+    @property
+    def rulings_needed(self) -> list[str]:
+        twice = self.answered_twice and not self.counts
+        return list(filter(None, [self.query, "--keep-better or --keep-lower" if twice else ""]))
+
+    @property
     def status(self) -> str:
+        if self.withheld == EXCUSED:
+            return EXCUSED
         if not self.scores:
             return MISSING if self.result.reason == MISSING else "not graded"
-        waiting = self.stale or self.query or any(score.waiting for score in self.scores.values())
-        return "provisional" if waiting else "final"
+        unmarked = any(score.waiting for score in self.scores.values())
+        return "provisional" if self.stale or self.rulings_needed or unmarked else "final"
 
     @property
     def remarks(self) -> list[str]:
-        late = ["late"] if self.sender and self.sender.late else []
-        stale = ["marked against an earlier version: grade the whole class"] * self.stale
+        late = "late" if self.student.late or (self.sender and self.sender.late) else ""
+        stale = "marked before the assignment was edited: grade the notebook again" * self.stale
         again = [
             f"{name} has changed since it was marked by hand"
             for name, score in self.scores.items()
@@ -53,15 +72,28 @@ class Outcome:
             for name, mark in self.result.marks.items()
             if (found := LIMITS.search(" ".join([mark.remark, *(p.remark for p in mark.parts)])))
         ]
-        twice = [
-            f"{name} was answered twice, for {mark.other_try:g} and {mark.points:g} points: "
-            "the better counts"
+        unreadable = [
+            f"{name}: no points for {listed(texts)}, which cannot be read"
             for name, mark in self.result.marks.items()
-            if mark.other_try is not None
+            if (texts := [repr(part.given) for part in mark.parts if part.unreadable])
         ]
-        ruling = [f"rule with {self.query} {self.student.id}"] * bool(self.query)
-        reason = filter(None, [self.result.reason])
-        return [*reason, *late, *stale, *self.notes, *ruling, *limits, *twice, *again]
+        twice = [
+            f"{name} was answered twice, for {mark.other_try:g} and {mark.points:g} points"
+            for name, mark in self.answered_twice.items()
+        ]
+        ruled = f"you ruled that the {self.counts} of two answers counts" if self.counts else ""
+        rulings = [f"rule with {options} {self.student.id}" for options in self.rulings_needed]
+        withheld = self.withheld if self.scores else ""
+        state = self.result.reason, withheld, late, stale
+        details = *self.notes, *twice, ruled, *rulings, *limits, *unreadable, *again
+        return list(filter(None, [*state, *details]))
+
+    def settle_answers(self, counts: str) -> None:
+        """A correction and a second guess look alike, so the instructor decides."""
+        self.counts = counts if self.answered_twice else ""
+        if counts == LOWER:
+            marks = {name: mark.lowered() for name, mark in self.result.marks.items()}
+            self.result = replace(self.result, marks=marks)
 
     def settle_id(self, roster: Roster, accepted: dict[str, str]) -> None:
         """A mistyped id and a copied notebook look alike, so the instructor decides."""

@@ -200,7 +200,34 @@ def test_the_instructor_hears_of_a_second_guess_but_not_of_a_blank_filled_in(gra
     notebook.cells += map(nbformat.v4.new_code_cell, [right["outlier"], right["swaps"]])
     result = grader.grade(saved(notebook), "007")
     assert {name: mark.points for name, mark in result.marks.items()} == FULL
-    told = "outlier was answered twice, for 2 and 3 points: the better counts"
+    assert Outcome(Student("007", "", 1), result).remarks == [
+        "outlier was answered twice, for 2 and 3 points",
+        "rule with --keep-better or --keep-lower 007",
+    ]
+
+
+def test_only_a_second_answer_that_could_have_been_a_guess_and_pays_needs_a_ruling(grader, solved):
+    right = {name: solved.cells[place(solved, f"{name}-answer")].source for name in FULL}
+    notebook = edited(
+        solved,
+        move_centers=f"{MOVE}return centers",
+        next_center_chances="def next_center_chances(X, centers): ...",
+        outlier=f"{right['outlier']}\nmedoid = -1",
+    )
+    later = [right["move_centers"], right["next_center_chances"], "best_sse = towns"]
+    later += [f"{right['outlier']}\nsse_ratio = -1"]  # as many points as before
+    notebook.cells += map(nbformat.v4.new_code_cell, later)
+    found = Outcome(Student("007", "", 1), grader.grade(saved(notebook), "007"))
+    assert list(found.answered_twice) == ["move_centers"]
+
+
+def test_an_answer_is_shown_as_it_was_read_and_an_unreadable_one_is_listed(grader, solved):
+    right = solved.cells[place(solved, "rounds-answer")].source
+    code = f"{right}\nrounds[1] = rounds[1].lower()\nrounds[2] = 'no idea'"
+    result = grader.grade(saved(edited(solved, rounds=code)), "007")
+    first, _, third, _ = result.marks["rounds"].parts
+    assert first.right and first.read == first.given.upper() and third.read == ""
+    told = "rounds: no points for 'no idea', which cannot be read"
     assert Outcome(Student("007", "", 1), result).remarks == [told]
 
 

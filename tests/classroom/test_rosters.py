@@ -71,6 +71,31 @@ def test_a_platforms_zip_with_a_plain_list_says_what_to_download(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("ID,Vollständiger Name,Bewertung,Geändert\nTeilnehmer/in7,Al,,-", "English"),
+        ('Identifiant,Nom complet,Note,Modifié\nParticipant7,Al,,"lundi 4 mai, 09:30"', "English"),
+        ("识别码,全名,成绩,最后修改\n参与者7,Al,,-", "English"),
+        ("Identifier,Full name,Email address,Group,Grade\nParticipant 7,Al,a@b,Al,", "in groups"),
+    ],
+)
+def test_a_worksheet_that_cannot_be_used_is_refused_with_the_cause(tmp_path, text, told):
+    archive = write_zip(tmp_path / "all.zip", {"Al_7_assignsubmission_file/a.ipynb": ""})
+    with pytest.raises(ClassroomError, match=told):
+        inbox.sort(archive, roster(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [("ONeil Zoe", "Zoë O'Neil"), ("Participant", "Al Null"), ("τÄïΣ╝ƒ", "王伟"), ("Li", "Li Na")],
+)
+def test_moodle_may_write_a_name_in_another_way_in_the_zip(tmp_path, folder, name):
+    archive = write_zip(tmp_path / "all.zip", {f"{folder}_7_assignsubmission_file/a.ipynb": ""})
+    worksheet = roster(tmp_path, f"Identifier,Full name,Username,Grade\nParticipant 7,{name},u,")
+    assert list(inbox.sort(archive, worksheet)[0]) == ["u"]
+
+
+@pytest.mark.parametrize(
     ("columns", "cells", "chosen", "filled"),
     [
         ("Midterm (1)", "", None, "Assignment 2: k-means and k-medoids"),

@@ -1,15 +1,19 @@
 """From `teach` to the upload, by the commands. The platforms' files are made up."""
 
 import contextlib
+import html
 import io
 import json
+import shlex
 import shutil
 import zipfile
+from pathlib import Path
 
+import mistune
 import nbformat
 import pytest
 
-from clusterlab.classroom import commands, work
+from clusterlab.classroom import batch, commands, work
 from clusterlab.classroom.course import Course
 from clusterlab.classroom.fingerprints import Released
 from clusterlab.classroom.gradebook import open_gradebook
@@ -18,6 +22,7 @@ from clusterlab.cli import main
 from clusterlab.course.folder import deliver
 from clusterlab.problems.problem import problem
 
+from .importing import MoodleSite, canvas_files, canvas_grades
 from .making import edited, read_csv, saved, write_zip
 
 NAME = "2-k-means"
@@ -43,8 +48,8 @@ def run(folder, *words):
     return shown.getvalue()
 
 
-def grade(folder, *options):
-    words = "grade", NAME, "all.zip", "--roster", "roster.csv", "--out", "out", "--seconds", 120
+def grade(folder, *options, work="all.zip"):
+    words = "grade", NAME, work, "--roster", "roster.csv", "--out", "out", "--seconds", 120
     shown = run(folder, *words, "--jobs", 1, *options)
     return {row["id"]: row for row in read_csv(folder / "out/grades.csv")}, shown
 
@@ -133,8 +138,109 @@ def test_canvas_gets_its_own_columns_back(first_run):
     marks = {row["ID"] or row["Student"]: row["k-means (12)"] for row in rows}
     assert marks == {"": "Manual Posting", "Points Possible": "48.00", "103": "0"}  # final only
     assert "totals for 1 of 7 students" in first_run[2]
-    with zipfile.ZipFile(first_run[0] / "out/feedback.zip") as archive:
-        assert "slips_104_9005_feedback.html" in archive.namelist()
+
+
+def test_canvas_hands_back_a_notebook_under_the_name_of_the_students_notebook(folder, ran):
+    files = hand_in(folder) | {"absenta_107_9010_scan.pdf": b"%PDF"}
+    write_zip(folder / "all.zip", files)
+    assert "feedback.zip has nothing for s7" in grade(folder)[1]
+    got = canvas_files(folder / "out/feedback.zip", files)
+    assert sorted(got) == ["101", "102", "103", "104", "105", "106"]
+    assert got["101"][0] == "2-k-means.ipynb"  # and not their PDF
+    pages = {}
+    for user, (_, content) in got.items():
+        nbformat.validate(notebook := nbformat.reads(content.decode(), 4))
+        pages[user] = mistune.html(notebook.cells[0].source)
+    assert "<b>21</b> of 24" in pages["101"] and "damaged" in pages["106"]
+    assert "an empty cluster ignored" in pages["102"] and html.escape(MARKUP) in pages["102"]
+
+
+@pytest.mark.parametrize("heading", ["k-means (12)", "Homework (12)"])
+def test_an_excused_student_stays_excused(folder, ran, heading):
+    export = CANVAS.replace("bb,A,7,,", "bb,A,7,EX,").replace("k-means (12)", heading)
+    (folder / "roster.csv").write_text(export, encoding="utf-8")
+    rows, _ = grade(folder, "--upload-provisional")
+    after = canvas_grades({"103": "EX"}, folder / "out/canvas-upload.csv")
+    assert after["103"] == "EX" and {"101", "102"} < after.keys()
+    assert "excused" in rows["s3"]["notes"]
+
+
+@pytest.mark.parametrize("options", [(), ("--student", "s7"), ("--seconds", 99)])
+def test_a_later_run_with_fewer_submissions_loses_nothing(folder, first_run, ran, options):
+    def returned():
+        with zipfile.ZipFile(folder / "out/feedback.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    before = returned()
+    write_zip(folder / "late.zip", {"absenta_LATE_107_9010_a.ipynb": b"stands in for 007's"})
+    rows, shown = grade(folder, *options, work="late.zip")
+    assert ran == ["s7"] and (rows["s7"]["total"], rows["s7"]["notes"]) == ("21", "late")
+    assert rows == first_run[1] | {"s7": rows["s7"]} and "stranger_999" in shown
+    assert before.items() < returned().items() and len(returned()) == len(before) + 1
+    assert canvas_grades({}, folder / "out/canvas-upload.csv") == {"103": "0"}
+    assert grade(folder)[0] == rows  # nor does the first zip lose the late one
+
+
+def test_results_outlast_an_update_of_clusterlab(folder, first_run, ran, monkeypatch):
+    monkeypatch.setattr(batch, "version", lambda _: "99")
+    write_zip(folder / "late.zip", {"absenta_107_9010_a.ipynb": b"stands in for 007's"})
+    rows, shown = grade(folder, work="late.zip")
+    assert rows == first_run[1] | {"s7": rows["s7"]} and "4 results are kept" in shown
+
+
+def test_the_first_versions_results_outlast_a_zip_that_lacks_them(sandbox, tmp_path, monkeypatch):
+    monkeypatch.setattr(batch, "version", lambda _: "99")
+    shutil.unpack_archive(Path(__file__).parents[1] / "released/instructor.zip", tmp_path)
+    record = tmp_path / f"results/{NAME}/students/007.json"
+    stored = json.loads(record.read_bytes())
+    stored["result"]["marks"]["outlier"]["other_try"] = 2.0
+    record.write_text(json.dumps(stored))
+    (tmp_path / "out").mkdir()
+    pages = {
+        "slipssome_LATE_102_9002_feedback.html": Course(tmp_path).assignment(NAME).title,
+        "blankleft_LATE_103_8003_feedback.html": "Another assignment, with the same --out",
+    }
+    write_zip(tmp_path / "out/feedback.zip", pages)
+    write_zip(tmp_path / "late.zip", {"absentwas_105_9005_scan.pdf": b"%PDF"})
+    rows, _ = grade(tmp_path, work="late.zip")
+    then = {row["id"]: row for row in read_csv(tmp_path / "grades-then.csv")}
+    assert [rows[who] for who in ("0042", "s3", "s4")] == [then["0042"], then["s3"], then["s4"]]
+    assert list(canvas_files(tmp_path / "out/feedback.zip", pages)) == ["102"]
+    assert (rows["007"]["total"], rows["007"]["status"]) == ("24", "provisional")
+    ruled = grade(tmp_path, "--keep-lower", "007", work="late.zip")[0]["007"]
+    assert (ruled["total"], ruled["status"]) == ("23", "final")
+
+
+def test_student_leaves_the_others_alone_and_says_so(folder, first_run, ran, capsys):
+    files = {"absenta_107_9010_a.ipynb": b"new", "bboldbb_LATE_103_9011_a.ipynb": b"changed"}
+    write_zip(folder / "late.zip", files)
+    rows, shown = grade(folder, "--student", "s7", work="late.zip")
+    assert rows["s3"] == first_run[1]["s3"] and "left out the changed work of s3" in shown
+    with pytest.raises(SystemExit):
+        grade(folder, "--student", "007", work="late.zip")
+    assert "no file from 007" in capsys.readouterr().err
+
+
+def test_two_guesses_wait_for_a_ruling_that_covers_one_notebook(folder, request):
+    def standing(*options):
+        row = grade(folder, *options, work="late.zip")[0]["s7"]
+        uploaded = canvas_grades({}, folder / "out/canvas-upload.csv").get("107")
+        return row["outlier"], row["status"], uploaded
+
+    solved = solved_copy(Course(folder).assignment(NAME), "s7")
+    notebook = edited(solved, explain="")
+    notebook.cells.append(nbformat.v4.new_code_cell("medoid = -1"))
+    write_zip(folder / "late.zip", {"absenta_107_9010_a.ipynb": saved(notebook)})
+    assert standing() == ("3", "provisional", None)
+    assert "✗  medoid  -1" in (folder / "out/summary.html").read_text("utf-8")
+    request.getfixturevalue("ran")
+    assert standing("--keep-better", "s7") == ("3", "final", "42")
+    assert standing("--keep-lower", "s7") == standing() == ("2", "final", "40")
+    assert "ruled that the other one counts" in (folder / "out/feedback/s7.html").read_text("utf-8")
+    write_zip(folder / "late.zip", {"absenta_107_9011_a.ipynb": saved(notebook) + b"\n"})
+    assert standing() == ("3", "provisional", None)
+    mark_by_hand(folder, "s7", "outlier", 2.5)
+    assert standing() == ("2.5", "final", "41")
 
 
 def test_pages_name_the_mistake_and_hold_no_markup_or_solution(first_run):
@@ -181,6 +287,9 @@ def test_a_mistyped_id_is_not_final_until_it_is_ruled_on(folder, ran):
     grade(folder, "--confirm", "s4")
     after = grade(folder)[0]["s4"]
     assert (after["status"], after["total"]) == ("final", before["total"])
+    name = "slips_104_9005_2-k-means.ipynb"
+    write_zip(folder / "late.zip", {name: hand_in(folder)[name] + b"\n"})
+    assert grade(folder, work="late.zip")[0]["s4"]["status"] == "provisional"
 
 
 @pytest.mark.parametrize("changed", ["the problem on k-means", "towns"])
@@ -212,25 +321,79 @@ def test_an_edited_assignment_is_graded_again_and_one_student_can_be_alone(folde
     source.write_bytes(source.read_bytes().replace(b"points on a line", b"one column"))
     rows, _ = grade(folder, "--student", "007")
     assert ran == ["007"] and rows["007"] == first_run[1]["007"]
-    assert rows["s3"]["total"] == "0" and "earlier version" in rows["s3"]["notes"]
+    assert rows["s3"]["total"] == "0" and "before the assignment was edited" in rows["s3"]["notes"]
     grade(folder)
     assert ran == ["007", "0042", "s3", "s4", "s6"]
 
 
-def test_moodle_gets_its_worksheet_back(folder, ran):
-    header = 'Identifier,"Full name","ID number",Status,Grade,"Maximum Grade",'
-    header += '"Last modified (grade)","Feedback comments"\n'
-    rows = 'Participant 55,Zoë,007,"Submitted for grading - 2 hours late",,"100,00",-,\n'
-    rows += 'Participant 5,Al,s7,"No submission",,"100,00",-,\n'
-    (folder / "roster.csv").write_text(header + rows, encoding="utf-8-sig")
-    notebook = hand_in(folder)["kingjrzoë_101_9001_2-k-means.ipynb"]
-    write_zip(folder / "all.zip", {"Zoë_55_assignsubmission_file_/a_5_.ipynb": notebook})
-    assert grade(folder)[0]["007"]["notes"] == "late"
-    assert read_csv(folder / "out/moodle-upload.csv") == []
+@pytest.fixture
+def moodle(folder, ran):
+    """Two students' work is in the zip, and the worksheet has been downloaded."""
+    site = MoodleSite({"55": ("Zoë King", "007"), "56": ("B Bold", "s3"), "5": ("Al Null", "s7")})
+    site.status |= {"55": "Submitted for grading - 2 hours late", "56": "Submitted for grading"}
+    site.download(folder / "roster.csv")
+    files = hand_in(folder)
+    folders = {
+        "King Zoë_55_assignsubmission_file_/a_5_.ipynb": "kingjrzoë_101_9001_2-k-means.ipynb",
+        "B Bold_56_assignsubmission_file/a.ipynb": "bboldbb_103_9004_2-k-means.ipynb",
+        "Team red_5_assignsubmission_file/a.ipynb": "slips_104_9005_2-k-means.ipynb",
+    }
+    write_zip(folder / "all.zip", {new: files[old] for new, old in folders.items()})
+    return site
+
+
+def test_moodle_takes_grades_after_feedback_and_regrades_from_one_worksheet(folder, moodle):
+    mark_by_hand(folder, "007", "explain", 0)
+    rows, shown = grade(folder)
+    assert (rows["007"]["notes"], rows["s7"]["status"]) == ("late", "no submission")
+    assert "participant 5 is Al Null, so it may be a group's folder" in shown
+    moodle.upload_feedback(folder / "out/feedback.zip")
+    moodle.upload_worksheet(folder / "out/moodle-upload.csv")
+    assert moodle.grades == {"55": 87.5, "56": 0} and "Zoë" in moodle.files["55"]["feedback.html"]
+    moodle.comments["56"] = "Written after the download."
+    for points, expected in [(1.5, 93.75), (0, 87.5), (5, 100)]:  # the last is above the maximum
+        mark_by_hand(folder, "007", "explain", points)
+        grade(folder)
+        moodle.upload_worksheet(folder / "out/moodle-upload.csv")
+        assert moodle.grades == {"55": expected, "56": 0}
+    assert moodle.comments == {"56": "Written after the download."}
+
+
+def test_moodles_comments_stay_as_they_are_but_for_our_own(folder, moodle):
+    moodle.comments["56"] = '- see me,\n- "soon"'
+    moodle.download(folder / "roster.csv")
     grade(folder, "--upload-provisional")
-    (first,) = read_csv(folder / "out/moodle-upload.csv")
-    assert (first["Identifier"], first["Grade"]) == ("Participant 55", "87,5")
-    assert first["Last modified (grade)"] == "-" and "Provisional" in first["Feedback comments"]
+    moodle.upload_worksheet(folder / "out/moodle-upload.csv")
+    assert moodle.grades["55"] == 87.5 and "Provisional" in moodle.comments["55"]
+    mark_by_hand(folder, "007", "explain", 3)
+    grade(folder)
+    moodle.upload_worksheet(folder / "out/moodle-upload.csv")
+    assert moodle.grades["55"] == 100
+    assert moodle.comments == {"55": "", "56": '- see me,\n- "soon"'}
+
+
+def test_a_draft_is_graded_only_if_it_is_chosen(folder, moodle):
+    moodle.status |= {"55": "Reopened", "56": "Draft (not submitted)"}
+    moodle.download(folder / "roster.csv")
+    rows, _ = grade(folder, "--upload-provisional")
+    moodle.upload_feedback(folder / "out/feedback.zip")
+    moodle.upload_worksheet(folder / "out/moodle-upload.csv")
+    assert moodle.grades == {} and "56" not in moodle.files
+    assert (rows["s3"]["total"], rows["s3"]["status"]) == ("", "not graded")
+    assert rows["007"]["total"] == "21" and "new attempt" in rows["007"]["notes"]
+    grade(folder, *shlex.split(rows["s3"]["notes"])[-2:])
+    assert grade(folder)[0]["s3"]["status"] == "final"
+    moodle.upload_worksheet(folder / "out/moodle-upload.csv")
+    assert moodle.grades == {"56": 0}
+
+
+def test_a_scale_gets_no_upload_that_moodle_would_discard(folder, moodle):
+    grade(folder)
+    worksheet = (folder / "roster.csv").read_text("utf-8").replace("Maximum Grade", "Scale")
+    (folder / "roster.csv").write_text(worksheet.replace("100,00", "Fail\nPass"), "utf-8")
+    rows, shown = grade(folder)
+    assert "on a scale" in shown and not (folder / "out/moodle-upload.csv").exists()
+    assert rows["007"]["total"] == "21"
 
 
 def test_without_a_sandbox_nothing_runs_unless_asked(folder, monkeypatch, capsys):

@@ -16,6 +16,8 @@ ID_HEADINGS = (
 NAME_HEADINGS = ("Name", "Full name", "Student name", "Student")
 NAME_PARTS = ("First name", "Given name", "Forename", "Last name", "Family name", "Surname")
 Table = list[list[str]]
+EXCUSED = "excused"
+IN_ENGLISH = "Set your language in Moodle to English, and download the worksheet again"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Student:
     name: str
     line: int
     late: bool = False
+    draft: bool = False  # they can still change their work, and have not handed it in
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,14 @@ class Sender:
 
     student: Student
     late: bool = False
-    prefix: str = ""  # a file that starts with this goes back to the same student
+    feedback: str = ""  # the name under which the platform takes this student's feedback
 
 
 @dataclass(frozen=True)
 class Total:
     points: float
     provisional: bool
+    was_provisional: bool = False  # in an earlier upload
 
 
 class Roster:
@@ -93,6 +97,9 @@ class Roster:
     def is_late(self, line: int) -> bool:
         return False
 
+    def is_draft(self, line: int) -> bool:
+        return False
+
     def id_on(self, line: int) -> str:
         return self.cell(line, *self._id_headings)
 
@@ -101,7 +108,9 @@ class Roster:
         return Sender(found.pop()) if len(found) == 1 else None
 
     def why_unmatched(self, path: PurePosixPath) -> str:
-        if "_assignsubmission_" in str(path):
+        if named := re.search(r"_(\d+)_assignsubmission_", str(path)):
+            if any(re.fullmatch(rf"\D+{named[1]}", row[0]) for row in self.rows.values()):
+                return f"it is from Moodle, and the worksheet is not in English. {IN_ENGLISH}"
             return "it is from Moodle, so --roster needs the assignment's grading worksheet"
         if re.search(r"_\d+_\d+_", path.name):
             return "it is from Canvas, so --roster needs the export of the gradebook"
@@ -113,6 +122,10 @@ class Roster:
     def place_for(self, assignment: Assignment, column: str | None) -> int | None:
         """The column that takes the totals, if the list has one."""
         return None
+
+    def withheld(self, assignment: Assignment, column: str | None) -> dict[int, str]:
+        """The lines whose totals must stay out of the upload, with the reason."""
+        return {}
 
     def upload(self, assignment: Assignment, totals: dict[int, Total], column: str | None) -> Table:
         """The platform's file, filled in. `totals` is by line."""
@@ -129,7 +142,7 @@ class Roster:
     def _add(self, line: int) -> None:
         parts = (self.cell(line, part) for part in NAME_PARTS)
         name = " ".join(filter(None, parts)) or self.cell(line, *NAME_HEADINGS)
-        student = Student(self.id_on(line), name, line, self.is_late(line))
+        student = Student(self.id_on(line), name, line, self.is_late(line), self.is_draft(line))
         if re.fullmatch(r"\d[.,]\d+E\+\d+", student.id, re.IGNORECASE):
             raise ValueError(
                 f"A spreadsheet has rounded the id on line {line} to {student.id}. "
