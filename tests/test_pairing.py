@@ -90,6 +90,19 @@ def test_pictures_pair_labels_with_rows():
     assert sorted(ax.lines[0].get_xdata()) == pytest.approx(sorted(X["a"][LABELS == 0]))
 
 
+def test_the_workbench_pairs_the_rows_of_a_shuffled_table():
+    table = cl.datasets.blobs(30, labelled=True).sample(frac=1, random_state=0)
+    bench = cl.explore(table, classes="group", n_clusters=3)
+    expected = metrics.adjusted_rand_score(table["group"], bench.analysis.model.labels_)
+    assert bench.compare().table["adjusted_rand"][0] == pytest.approx(expected) and expected > 0.8
+    prepared = cl.analysis.prepare(table, ["x", "y"])
+    with pytest.raises(ValueError, match="one index holds positions"):
+        measures.sse(prepared, table["group"])
+    numbers = pd.Series(range(30), table.index)
+    for labels in numbers[::-1], numbers.set_axis(prepared.index)[::-1]:
+        assert cl.analysis.labelled(table, labels)["cluster"].tolist() == list(range(30))
+
+
 def test_labels_with_no_names_go_by_position():
     named = X.set_axis(X.index * 2)
     assert measures.sse(named, LABELS) == measures.sse(X, LABELS.set_axis(named.index))

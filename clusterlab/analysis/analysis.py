@@ -74,9 +74,10 @@ class Analysis:
     @cached_property
     def classes(self) -> pd.Series:
         """The known class of each clustered row; all missing if no column holds them."""
+        rows, index = self.ground.rows, self.table.index[self.ground.rows]
         if self.recipe.classes is None:
-            return pd.Series(None, self.ground.rows, dtype="category")
-        return as_categories(named(self.table)[self.recipe.classes]).iloc[self.ground.rows]
+            return pd.Series(None, index, dtype="category")
+        return as_categories(named(self.table)[self.recipe.classes]).iloc[rows].set_axis(index)
 
     @property
     def labelled(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from pandas.api.types import infer_dtype
 from ..core.checks import NUMBERS, as_data, refuse_disguised_matrix
 from ..core.mixed import TIMES
 from ..core.numeric import Floats
+from ..core.pairing import as_pandas
 
 NUMBER, CATEGORY, CLASSES, LEFT_OUT = "number", "category", "known classes", "left out"
 MOST_CATEGORIES = 100
@@ -27,7 +28,7 @@ DATE = (
 
 def named(table: Any) -> pd.DataFrame:
     """The table with a different piece of text as each column's name, and rows numbered from 0."""
-    table, names = pd.DataFrame(table), dict[str, None]()
+    table, names = pd.DataFrame(as_pandas(table)), dict[str, None]()
     for name in table.columns:
         text = unique = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
         copies = 1

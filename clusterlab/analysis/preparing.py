@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import minmax_scale, robust_scale
 
+from ..core.pairing import POSITION, as_pandas, paired_rows, row_names
 from ..core.parameters import Rule
 from ..measures.scaling import standardize
 from .columns import as_categories, as_numbers, named
@@ -40,14 +41,15 @@ def prepare(
     one_hot : whether each category becomes a column of 0 and 1, for methods that need numbers.
 
     >>> prepare({"cm": [1, None, 3], "kind": ["a", "b", "b"]}, ["cm"], ["kind"], "range")
-        cm kind
-    0  0.0    a
-    1  0.5    b
-    2  1.0    b
+               cm kind
+    position
+    0         0.0    a
+    1         0.5    b
+    2         1.0    b
     """
     Rule(options=list(SCALINGS)).check("scaling", scaling)
     Rule(options=MISSING).check("missing", missing)
-    X = _usable_rows(typed(table, numbers, categories), missing)
+    X = _usable_rows(typed(table, numbers, categories), missing).rename_axis(POSITION)
     gaps = X.isna()
     X = X.fillna({name: _usual(cells) for name, cells in X.items() if gaps[name].any()})
     if len(numbers):
@@ -94,14 +96,16 @@ def guidance(method: Any, table: Any, classes: str, rows: Any) -> dict[str, Any]
 def labelled(table: Any, labels: Any, rows: Any = slice(None)) -> pd.DataFrame:
     """A copy of the table with a last column, "cluster", which is empty outside these rows.
 
-    Rows go by position, so the index may repeat. A column already called "cluster" is kept.
+    `rows` are positions, so the index may repeat. A column already called "cluster" is kept.
 
     >>> labelled({"cm": [1, None, 3]}, [0, 1], rows=[0, 2])["cluster"].tolist()
     [0, <NA>, 1]
     """
-    table = pd.DataFrame(table).copy()
+    table, given = pd.DataFrame(as_pandas(table)).copy(), row_names(labels)
+    by_position = given is not None and given.name == POSITION
+    index = pd.RangeIndex(len(table), name=POSITION) if by_position else table.index
     column = pd.array([pd.NA] * len(table), dtype="Int64")
-    column[rows] = labels
+    column[rows] = paired_rows(labels, index[rows], "labels", "the table")
     names = ("cluster" if i == 1 else f"cluster {i}" for i in range(1, table.shape[1] + 2))
     table[next(name for name in names if name not in table.columns)] = column
     return table

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.pairing import paired_columns
 from .analysis import Analysis
 from .recipe import given_parameters
 
@@ -15,7 +16,9 @@ GIVEN = "# `table` is the DataFrame that was explored: load or build it here."
 def script(analysis: Analysis, loading: str = GIVEN) -> str:
     """Python that leaves the labelled table in `result`. `loading` should define `table`."""
     how, recipe = analysis.ground.how, analysis.recipe
-    method = call(f"method = cl.{recipe.method_name}", **given_parameters(analysis.method))
+    columns = analysis.ground.data.columns  # a table of centres is written without its names
+    given = {n: paired_columns(v, columns, n) for n, v in given_parameters(analysis.method).items()}
+    method = call(f"method = cl.{recipe.method_name}", **given)
     lines = ["import clusterlab as cl", "", loading]
     if not how:
         fit = ["labels = method.fit_predict(table)", "result = cl.analysis.labelled(table, labels)"]

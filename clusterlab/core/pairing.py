@@ -5,6 +5,8 @@ from typing import Any
 import narwhals as nw
 import pandas as pd
 
+POSITION = "position"  # the name of an index that holds each row's place in another table
+
 
 def as_pandas(X: Any) -> Any:
     """Another library's data frame as a pandas one, with its names. Anything else as it is."""
@@ -48,13 +50,16 @@ def _by_name(ours: pd.Index, theirs: pd.Index | None, noun: str, what: str, othe
     """Whether to pair by name rather than by position. The caller refuses unequal lengths."""
     if theirs is None or len(ours) != len(theirs) or ours.equals(theirs):
         return False
-    if is_reordering(ours, theirs):
+    reordered = is_reordering(ours, theirs)
+    if reordered and (ours.name == POSITION) == (theirs.name == POSITION):
         return True
-    if any(names.equals(pd.RangeIndex(len(names))) for names in (ours, theirs)):
+    if not reordered and any(names.equals(pd.RangeIndex(len(names))) for names in (ours, theirs)):
         return False  # 0, 1, 2, … is what pandas puts where no names were given
     known = set(ours)
     if absent := [name for name in theirs if name not in known]:
         fault = f"{other} has a {noun} {absent[0]!r}, and {what} does not"
+    elif reordered:
+        fault = "one index holds positions, and the other holds names"
     else:
         fault = f"several are named {theirs[theirs.duplicated()].tolist()[0]!r}"
     raise ValueError(
