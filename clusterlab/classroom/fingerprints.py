@@ -1,7 +1,13 @@
-"""Remembers the numbers that a release gives, so that no others are ever used to grade it."""
+"""Remembers the numbers that a release gives, so that no others are ever used to grade it.
+
+A problem's fingerprint covers its table and its right answers. Its wording is free to change.
+"""
 
 import ast
+import hashlib
+import json
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,12 +16,15 @@ import numpy as np
 from IPython.core.inputtransformer2 import TransformerManager
 
 from ..core.words import listed
+from ..problems.problem import Problem
 from .course import load, save
 from .key import run_cells
 from .source import Assignment, ClassroomError, name_of
-from .work import digest
+from .work import GRADING, Work
 
-PROBES = 20  # made-up students
+PROBES = [f"probe-{number}" for number in range(20)]  # made-up students
+ON = "the problem on "
+TOPICS_THEN = Path(__file__).with_name("topics-0.1.0.json")  # each one's `topic_fingerprint`
 
 
 class Released:
@@ -26,14 +35,20 @@ class Released:
         return self._path.exists()
 
     def record(self) -> None:
-        numbers = fingerprints(self._assignment)
-        save(self._path, {"clusterlab": version("clusterlab"), "numbers": numbers})
+        numbers, problems = _probe(self._assignment)
+        sums = {topic: _fingerprint(posed) for topic, posed in problems.items()}
+        record = {"clusterlab": version("clusterlab"), "numbers": numbers, "problems": sums}
+        save(self._path, record)
 
     def check(self) -> None:
         if not self.exists():
             return
-        then, now = load(self._path), fingerprints(self._assignment)
-        if changed := [name for name, found in then["numbers"].items() if now.get(name) != found]:
+        stored, (numbers, problems) = load(self._path), _probe(self._assignment)
+        then = stored if "problems" in stored else _migrated(stored, problems)
+        changed = [name for name, found in then["numbers"].items() if numbers.get(name) != found]
+        for topic, found in then["problems"].items():
+            changed += [ON + topic] * (_fingerprint(problems[topic]) != found)
+        if changed:
             raise ClassroomError(
                 f"Stopped: {self._assignment.name} no longer gives the numbers that it was "
                 f"released with. These differ: {listed(changed)}.\n"
@@ -41,23 +56,59 @@ class Released:
                 f"that released it (clusterlab {then['clusterlab']}).\n"
                 "If no student has that release yet, run release with --replace."
             )
+        if then is not stored:
+            save(self._path, then)
 
 
-def fingerprints(assignment: Assignment) -> dict[str, str]:
-    """A digest of each by-hand problem, and of each variable that a read-only cell sets."""
-    seen = defaultdict(list)
-    for probe in range(PROBES):
-        for cell, variables in run_cells(assignment, f"probe-{probe}", ("given",)):
-            for name in sorted(_assigned(cell.source) & variables.keys()):
-                seen[f"{name} in the cell {name_of(cell)}"].append(_data(variables[name]))
-        for topic, found in variables["work"]._shown().items():
-            seen[f"the problem on {topic}"].append(found)
-    return {name: digest(values) for name, values in seen.items()}
+def topic_fingerprint(topic: str) -> str:
+    """How this clusterlab draws a topic, apart from any assignment."""
+    return _fingerprint(Work(probe, {GRADING: True})._problem(topic) for probe in PROBES)
 
 
-def _assigned(source: str) -> set[str]:
+def _migrated(record: dict[str, Any], problems: dict[str, list[Problem]]) -> dict[str, Any]:
+    """Version 0.1.0 kept a digest of each problem's wording among the numbers.
+
+    A problem is the one released if it reads the same, or if its topic is still drawn as it was.
+    """
+    numbers, sums = dict(record["numbers"]), {}
+    topics_then = json.loads(TOPICS_THEN.read_bytes())
+    for topic, posed in problems.items():
+        reads_the_same = numbers.get(ON + topic) == _digest([_wording(each) for each in posed])
+        if reads_the_same or topics_then.get(topic) == topic_fingerprint(topic):
+            numbers.pop(ON + topic, None)
+            sums[topic] = _fingerprint(posed)
+    return record | {"numbers": numbers, "problems": sums}
+
+
+def _wording(posed: Problem) -> str:
+    table = None if posed.table is None else posed.table.round(6).to_csv(lineterminator="\n")
+    return _digest([posed.statement, table, [step.prompt for step in posed.questions]])
+
+
+def _probe(assignment: Assignment) -> tuple[dict[str, str], dict[str, list[Problem]]]:
+    """A digest of each variable that a read-only cell sets, and the problems on each topic."""
+    values, problems = defaultdict(list), defaultdict(list)
+    for probe in PROBES:
+        for cell, variables in run_cells(assignment, probe, ("given",)):
+            for name in sorted(set(_assigned(cell.source)) & variables.keys()):
+                values[f"{name} in the cell {name_of(cell)}"].append(_data(variables[name]))
+        for topic, posed in variables["work"]._shown().items():
+            problems[topic].append(posed)
+    return {name: _digest(seen) for name, seen in values.items()}, problems
+
+
+def _fingerprint(problems: Iterable[Problem]) -> str:
+    facts = [(p.table, [step.form.read(step.right) for step in p.questions]) for p in problems]
+    return _digest(_data(facts))
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(repr(data).encode()).hexdigest()[:16]
+
+
+def _assigned(source: str) -> Iterator[str]:
     nodes = ast.walk(ast.parse(TransformerManager().transform_cell(source)))
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
 
 
 def _data(value: Any) -> Any:
@@ -66,8 +117,8 @@ def _data(value: Any) -> Any:
         value = np.asarray(value).tolist()
     if isinstance(value, dict):
         value = list(value.items())
-    if isinstance(value, set | frozenset):
-        value = sorted(value, key=str)
+    if isinstance(value, set | frozenset):  # whose order, and that of inner sets, is by chance
+        value = sorted((_data(x) if isinstance(x, frozenset) else x for x in value), key=str)
     if isinstance(value, list | tuple):
         return [_data(item) for item in value]
     if isinstance(value, float):

@@ -29,6 +29,7 @@ class Problem:
 
 Maker = Callable[[Random], Problem | None]
 Test = Callable[[Problem], bool]
+Revision = Callable[[Problem], Problem]
 
 
 def mistakes_are_named(problem: Problem) -> bool:
@@ -37,7 +38,7 @@ def mistakes_are_named(problem: Problem) -> bool:
         question.judge(given).mistake == mistake
         for question in problem.questions
         for mistake, value in question.mistakes.items()
-        for given in (value, question.form.write(question.form.read(value)))  # and once rounded
+        for given in (value, question.form.echo(value))  # and once rounded
     )
 
 
@@ -53,19 +54,24 @@ class Topic:
     lesson: int
     make: Maker
     keep_if: Test
+    revise: Revision
 
 
 _TOPICS: dict[str, Topic] = {}
 
 
-def topic(name: str, lesson: int, keep_if: Test = mistakes_are_named) -> Callable[[Maker], Maker]:
+def topic(
+    name: str, lesson: int, keep_if: Test = mistakes_are_named, revise: Revision = lambda same: same
+) -> Callable[[Maker], Maker]:
     """A decorator for `make(random)`. It returns None for a draw that is tied, dull or too long.
 
     Then, and if `keep_if` turns the problem down, it is called again with the next random numbers.
+    So `make`'s mistakes and tolerances help to decide which problem a seed gets. Once a topic is
+    released, change those in `revise(problem)`, which comes after the draw.
     """
 
     def register(make: Maker) -> Maker:
-        _TOPICS[name] = Topic(name, lesson, make, keep_if)
+        _TOPICS[name] = Topic(name, lesson, make, keep_if, revise)
         return make
 
     return register
@@ -87,7 +93,7 @@ def problem(name: str, seed: int | str) -> Problem:
     random = seeded(name, seed)
     for _ in range(DRAWS):
         if (made := known[name].make(random)) and known[name].keep_if(made):
-            return made
+            return known[name].revise(made)
     raise RuntimeError(f"The topic {name!r} turned down {DRAWS:,} draws in a row.")
 
 
