@@ -7,6 +7,7 @@ from typing import Any
 
 from IPython.display import display
 
+from ..core.words import shorten
 from ..problems.forms import Form, Number
 from ..problems.problem import Problem, Random, problem, seeded
 from ..problems.question import Question
@@ -101,8 +102,8 @@ class Work:
         self._task = task = Function(name, self._variables.get(name), same, rules, self._quiet)
         return task
 
-    def _shown(self) -> dict[str, str]:
-        return {topic: _wording(self._problem(topic)) for topic in self._topics}
+    def _shown(self) -> dict[str, Problem]:
+        return {topic: self._problem(topic) for topic in self._topics}
 
     def _problem(self, topic: str) -> Problem:
         if topic not in self._problems:
@@ -115,7 +116,6 @@ class Work:
         try:
             if is_blank(answer):
                 raise ValueError(f"No answer yet. Give {how}.")
-            form.read(answer)
-            print(f"{label}: the form is fine.")
+            print(f"{label}: the form is fine. It reads as {shorten(form.echo(answer), 70)}.")
         except ValueError as error:
             print(f"✗ {label}: {error}")

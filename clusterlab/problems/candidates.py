@@ -33,11 +33,14 @@ def contest(
     mistakes: Mapping[Mistake, Sequence[float]] | None = None,
 ) -> Question | None:
     """Which candidate wins? The first did. A mistake is given as the score it gives each one."""
-    winner, names = candidates[0], [candidate.name for candidate in candidates]
-    by_name = {candidate.name: candidate for candidate in reversed(candidates)}
+    winner, scores = candidates[0], np.array([candidate.score for candidate in candidates])
+    behind, size = scores - winner.score, abs(winner.score)
+    # A rival that loses by too little to work out is not offered: it would have to pass as right.
+    fair = np.flatnonzero((behind <= TIE * size) | (behind > CLOSE * size))
+    by_name = {candidates[i].name: candidates[i] for i in reversed(fair)}
     # Sorted, so that the order tells nothing.
     offered = sorted(by_name.values(), key=lambda c: (len(c.name.split()[0]), c.name))
-    tied = [c.name for c in offered if c.score <= winner.score + CLOSE * abs(winner.score)]
+    tied = [c.name for c in offered if c.score - winner.score <= TIE * size]
     if len(tied) == len(offered):
         return None
     facts = "".join(f"\n{c.name}: {c.facts}." for c in offered if c.facts)
@@ -47,7 +50,9 @@ def contest(
         winner.name,
         why=why,
         hint=hint,
-        mistakes={m: names[np.argmin(scores)] for m, scores in (mistakes or {}).items()},
+        mistakes={
+            m: candidates[fair[np.take(s, fair).argmin()]].name for m, s in (mistakes or {}).items()
+        },
         also=tied,
         about=sorted({candidate.row for candidate in offered if candidate.row is not None}),
     )

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints
-from ..core.words import count, listed, number, sentence
+from ..core.words import count, decimals, listed, number, sentence
 from ..methods.kmeans.story import FEW
 from .forms import Choice, Number, Place
 from .question import Mistake, Question
@@ -32,14 +32,19 @@ def to_scale(data: Data) -> bool:
     return bool(spans.max() <= 4 * spans.min())
 
 
+def values_shown(data: Data) -> bool:
+    """Whether the picture has every point's value written beside it."""
+    return len(data) <= FEW and data.dimensions == 1 and not data.has_names
+
+
 def worth_asking(round: int) -> bool:
     """Rounds 1, 2, 3, 4, 8, 16, …: the late rounds of a long run are all alike."""
     return round <= 4 or round.bit_count() == 1
 
 
-def roughly(value: float) -> Number:
-    """The form of an answer that is worked out from a prompt's rounded numbers."""
-    return Number(slack=max(0.03 * abs(value), 0.005))
+def rounded(value: float) -> float:
+    """A number as a prompt gives it."""
+    return float(number(value))
 
 
 def numbered(noun: str, k: int) -> tuple[str, ...]:
@@ -92,7 +97,7 @@ def _what_error(facts: str, row: int, away: Floats, old: int, noun: str) -> Ques
     c = cheapest(away)[0]
     return Question(
         f"{facts} Once it is assigned, what will it add to the sum of squared errors?",
-        roughly(away[c] ** 2),
+        Number.near(away[c] ** 2, rounded(away[c]) ** 2 - away[c] ** 2),
         away[c] ** 2,
         why=f"It joins {noun} {c}, and adds {number(away[c])}².",
         hint=f"It joins the nearest {noun}, and pays the square of that distance.",
@@ -109,11 +114,14 @@ def where_to(
     rows = np.flatnonzero(labels == c)
     if move <= TIE * data.extent:
         return None
-    form = place_in(data)
+    form = place_in(data, by_eye=len(data) > FEW)
     if not to_scale(data) or not shows(form, previous[c], centres[c]):
         return what_saving(f"{noun} {c}", len(rows), move)
+    prompt = f"{'Roughly where' if len(data) > FEW else 'Where'} will {noun} {c} go?"
+    if len(data) <= FEW and not values_shown(data):
+        prompt += f" Its points are at {listed(map(data.place, data.values[rows]), FEW)}."
     return Question(
-        f"Where will {noun} {c} go?",
+        prompt,
         form,
         centres[c],
         why=f"It goes to the mean of {data.group(rows)}.",
@@ -127,7 +135,7 @@ def what_saving(centre: str, size: int, move: float) -> Question:
     return Question(
         f"{centre.capitalize()} has {count(size, 'point')}, whose mean is {number(move)} away from "
         "it. By how much will its move lower the sum of squared errors?",
-        roughly(saving),
+        Number.near(saving, size * rounded(move) ** 2 - saving),
         saving,
         why=f"It goes to that mean, which saves {size:,} × {number(move)}².",
         hint="A centre at a distance d from the mean costs an extra d² for each of its points.",
@@ -141,14 +149,17 @@ def longest_move(previous: Floats, centres: Floats) -> tuple[int, float]:
 
 
 def place_in(data: Data, by_eye: bool = False) -> Place:
-    """Typed or clicked. Near enough is a fiftieth of the picture; or a twentieth, by eye."""
-    share = 0.05 if by_eye or len(data) > FEW else 0.02
-    return Place(1, data.dimensions, slack=data.extent * share)
+    """A place that the reader can work out, and so must type exactly; or else judges by eye.
+
+    A click may miss by a fiftieth of the picture, and an estimate by a twentieth.
+    """
+    slack = data.extent / 20 if by_eye else 10.0 ** -max(2, decimals(data.extent))
+    return Place(1, data.dimensions, slack=slack, reach=data.extent / 50)
 
 
 def shows(form: Place, old: Floats, new: Floats) -> bool:
     """Whether a move is so long that giving the old place would be wrong."""
-    return not form.same(form.read(old), form.read(new))
+    return not form.for_a_click.same(form.read(old), form.read(new))
 
 
 def mistaken_means(points: Floats, old: Floats) -> dict[Mistake, Floats]:

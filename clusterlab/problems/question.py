@@ -19,11 +19,13 @@ class Mistake:
 class Verdict:
     right: bool
     mistake: Mistake | None = None
+    read: str = field(default="", compare=False)  # the answer as it was understood
 
     def __str__(self) -> str:
-        if self.mistake:
-            return f"Not quite. That looks like {self.mistake.name}. {self.mistake.advice}"
-        return "Right." if self.right else "Not quite."
+        if self.right:
+            return "Right."
+        known = self.mistake and f" That looks like {self.mistake.name}. {self.mistake.advice}"
+        return f"Not quite. Your answer was read as {self.read}.{known or ''}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,8 @@ class Question:
     >>> total = Mistake("a sum for a mean", "Divide by the number of points.")
     >>> question = Question("The mean of 1, 2 and 5?", Number(), 8 / 3, mistakes={total: 8})
     >>> print(question.judge("2.67"), question.judge(8))
-    Right. Not quite. That looks like a sum for a mean. Divide by the number of points.
+    Right. Not quite. Your answer was read as 8. That looks like a sum for a mean. Divide by
+    the number of points.
     """
 
     prompt: str
@@ -48,12 +51,12 @@ class Question:
 
     @property
     def answer(self) -> str:
-        return self.form.write(self.form.read(self.right))
+        return self.form.echo(self.right)
 
     def judge(self, given: Any) -> Verdict:
         """An answer that cannot be read is not wrong: it raises a ValueError that says why."""
         form, mine = self.form, self.form.read(given)
         if any(form.same(mine, form.read(right)) for right in (self.right, *self.also)):
-            return Verdict(True)
+            return Verdict(True, read=form.write(mine))
         known = (m for m, value in self.mistakes.items() if form.same(mine, form.read(value)))
-        return Verdict(False, next(known, None))
+        return Verdict(False, next(known, None), form.write(mine))

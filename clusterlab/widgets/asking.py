@@ -2,11 +2,12 @@
 
 import html
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as w
 
-from ..problems.forms import Choice
+from ..problems.forms import Choice, Place
 from ..problems.question import Question, Verdict
 
 
@@ -15,7 +16,8 @@ class QuestionBox(w.VBox):
 
     def __init__(self, on_settled: Callable[[bool], None], on_next: Callable[[], None]) -> None:
         self.question: Question | None = None  # the one that is waiting for an answer
-        self._on_settled, self._tries = on_settled, 0
+        self.first_try = True  # until a wrong answer, or any help
+        self._on_settled, self._clicked = on_settled, ""
         self._prompt, self._feedback = w.HTML(), w.HTML()
         # Sent letter by letter, the end of an answer could reach a busy kernel after "Check".
         self.entry = w.Text(
@@ -30,7 +32,7 @@ class QuestionBox(w.VBox):
         self.entry.on_msg(self._on_enter)
 
     def ask(self, question: Question, lead: str = "", how: str = "") -> None:
-        self.question, self._tries, form = question, 0, question.form
+        self.question, self.first_try, self._clicked, form = question, True, "", question.form
         self._prompt.value = f"{html.escape(lead)} <b>{html.escape(question.prompt)}</b>"
         old, options = self._options, form.options if isinstance(form, Choice) else ()
         self._options = [button(o, lambda o=o: self._try(o), primary=True) for o in options]  # type: ignore[misc]
@@ -46,14 +48,22 @@ class QuestionBox(w.VBox):
         self._prompt.value = f"<b>{html.escape(words)}</b>"
         self._say("")
 
+    def enter_click(self, place: str) -> None:
+        """Write a clicked place into the box. Unless it is then edited, it is judged as a click."""
+        self.entry.value = self._clicked = place
+
     def answer(self, given: Any) -> Verdict:
-        if self.question is None:
+        question = self.question
+        if question is None:
             raise ValueError("No question is waiting for an answer.")
-        verdict = self.question.judge(given)
-        self._tries += 1
+        if isinstance(question.form, Place) and str(given) == self._clicked:
+            question = replace(question, form=question.form.for_a_click)
+        verdict = question.judge(given)
         if verdict.right:
-            self._settle("✓ Right:", "right", self._tries == 1)
+            yours = f" Your answer was read as {verdict.read}." * (verdict.read != question.answer)
+            self._settle(f"✓ Right: {question.answer}.{yours}", "right")
         else:
+            self.first_try = False
             self._say(f"✗ {verdict} Try again.", "wrong")
         return verdict
 
@@ -72,21 +82,23 @@ class QuestionBox(w.VBox):
 
     def _hint(self) -> None:
         if self.question:
+            self.first_try = False
             self._say(f"Hint: {self.question.hint}")
 
     def _give_up(self) -> None:
         if self.question:
-            self._settle("The answer:", "", False)
+            self.first_try = False
+            self._settle(f"The answer: {self.question.answer}.")
 
-    def _settle(self, lead: str, mood: str, first_try: bool) -> None:
+    def _settle(self, lead: str, mood: str = "") -> None:
         question, self.question = self.question, None
         assert question
-        answers = (question.form.write(question.form.read(other)) for other in question.also)
+        answers = map(question.form.echo, question.also)
         others = [answer for answer in dict.fromkeys(answers) if answer != question.answer]
         tie = f" (Also accepted: {'; '.join(others[:3])}.)" if others else ""
-        self._say(f"{lead} {question.answer}.{tie} {question.why}", mood)
+        self._say(f"{lead}{tie} {question.why}", mood)
         self._row.children = [self._next]
-        self._on_settled(first_try)
+        self._on_settled(self.first_try)
 
     def _say(self, words: str, mood: str = "") -> None:
         self._feedback.value = f'<p role="status" class="cl-say {mood}">{html.escape(words)}</p>'

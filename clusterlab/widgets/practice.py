@@ -56,6 +56,7 @@ class Practice(w.VBox):
     def _pose(self, seed: int) -> None:
         self.problem, self.seed = problem(self.topic, seed), seed
         self._results: list[bool] = []
+        self._saw_solution = False
         self._statement.value = self._heading() + as_html(self.problem)
         self._hide_solution()
         self._ask()
@@ -69,14 +70,16 @@ class Practice(w.VBox):
         if self.question:
             self._box.ask(self.question, f"Question {done + 1} of {total}.")
         else:
-            self._box.close_with(f"Done: {sum(self._results)} of {total} right at the first try.")
+            self._box.close_with(
+                f"Done: {sum(self._results)} of {total} right at the first try, with no help."
+            )
 
     def _on_settled(self, first_try: bool) -> None:
-        self._results.append(first_try)
+        self._results.append(first_try and not self._saw_solution)
 
     def _solve(self) -> None:
         self._hide_solution()
-        run = self.problem.run
+        run, self._saw_solution = self.problem.run, True
         parts = [w.HTML(worked(self.problem))]
         if run:
             parts.append(Player(run.model, run.data, **run.guidance.keywords(len(run.data))))

@@ -20,7 +20,9 @@ class Predictor:
         self.box = QuestionBox(self._reveal, self.ask)
         self._slider, self._show = slider, show
         self._view: View | None = None
-        self._shown = self._hidden = self._asked = self._right = 0
+        self._shown = self._hidden = 0
+        self._results: dict[int, bool] = {}  # by step: whether it was right at the first try
+        self._seen = 0  # no answer on a step up to this one is a first try
         slider.observe(self._on_slider, "value")
 
     def follow(self, view: View | None) -> None:
@@ -28,7 +30,7 @@ class Predictor:
         old, self._view = self._view, view
         if view:
             view.hide_next = True
-            self.ask()
+            self._start_again()
         elif old:
             old.marked, old.hide_next, self.box.question = (), False, None
             self._go(self._slider.value)
@@ -39,19 +41,23 @@ class Predictor:
 
     def ask(self) -> None:
         assert self._view
-        run, score = self._view.run, f"{self._right} of {self._asked} right at the first try."
+        if self.box.question and not self.box.first_try:  # leaving it does not undo a try
+            self._seen = max(self._seen, self._hidden)
+        run, right, asked = self._view.run, sum(self._results.values()), len(self._results)
         found = next_question(run, self._slider.value)
         if found is None:
             self._view.marked = ()
             left = len(run) - 1 - self._slider.value
             rest = f"Nothing to ask in the last {count(left, 'step')}."
             ending = rest if left else "The run is over."
-            self.box.close_with(f"{ending} {score * bool(self._asked)} Move Step back to go again.")
+            score = f"{right} of {asked} right at the first try, with no help. " * bool(asked)
+            self.box.close_with(f"{ending} {score}Move Step to 0 to start again.")
             return self._go(self._slider.value)
         self._hidden, question = found
         self._view.marked = question.about
         how = "Or click on the picture." * self._clickable(question.form)
-        self.box.ask(question, f"({self._right}/{self._asked})" * bool(self._asked), how)
+        self.box.ask(question, f"({right}/{asked})" * bool(asked), how)
+        self.box.first_try = self._hidden > self._seen
         self._go(self._hidden - 1)
 
     def click(self, at: pointer.Pixel) -> None:
@@ -62,7 +68,7 @@ class Predictor:
         form = question.form
         if isinstance(form, Place) and view.panels[0].contains(*at):
             place = view.plane.moved(view.plane.center, view.panels[0].place(*at))
-            entry.value = view.data.place(place)
+            self.box.enter_click(view.data.place(place))
         elif isinstance(form, Members) and (row := pointer.row_at(view, at, slack=6)) is not None:
             named = {name.strip() for name in entry.value.split(",")} ^ {view.data.label(row)}
             entry.value = ", ".join(name for name in form.names if name in named)
@@ -74,13 +80,17 @@ class Predictor:
         return isinstance(form, Place)
 
     def _reveal(self, first_try: bool) -> None:
-        self._asked, self._right = self._asked + 1, self._right + first_try
+        self._results.setdefault(self._hidden, first_try)
         self._go(self._hidden)
 
+    def _start_again(self) -> None:
+        self._results, self._seen, self.box.question = {}, 0, None
+        self.ask()
+
     def _go(self, index: int) -> None:
-        self._shown = index
+        self._shown, self._seen = index, max(self._seen, index)
         self._show(index)
 
     def _on_slider(self, change: Any) -> None:
         if self._view and change.new != self._shown:
-            self.ask()
+            self.ask() if change.new else self._start_again()

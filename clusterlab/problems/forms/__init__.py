@@ -2,7 +2,7 @@
 
 from .form import Form
 from .names import YES_OR_NO, Choice, Groups, Members, Units
-from .numbers import Count, Measurement, Number, Numbers, Place
+from .numbers import Count, Number, Numbers, Place
 
 __all__ = [
     "YES_OR_NO",
@@ -10,7 +10,6 @@ __all__ = [
     "Count",
     "Form",
     "Groups",
-    "Measurement",
     "Members",
     "Number",
     "Numbers",

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from .form import typed
+
 OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -22,7 +24,8 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
     "ln": math.log,
     "log2": math.log2,
 }
-SIGNS = {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "^": "**", "²": "**2", "%": "/100"}
+SIGNS = {"×": "*", "·": "*", "÷": "/", "^": "**", "²": "**2", "%": "/100"}
+THOUSANDS = r"(?<![\d.])[1-9]\d{0,2}(,\d{3})+(?!\d)"
 LONGEST = 200  # characters
 
 
@@ -36,9 +39,11 @@ def evaluate(text: str) -> float:
     """
     if len(text) > LONGEST:
         raise ValueError(f"That is too long for a number: use at most {LONGEST} characters.")
-    if re.search(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)", text):
-        raise ValueError(f"In {text!r}, the comma may mark thousands or decimals. Leave it out.")
-    result = re.split("[=≈]", text)[-1]  # after a name, or after the working
+    result = re.split("[=≈]", typed(text))[-1]  # after a name, or after the working
+    if re.search(THOUSANDS, result):
+        raise ValueError(
+            f"In {text!r}, the comma may mark thousands or decimals. Leave it out, or use a point."
+        )
     plain = result.strip().lower().translate(str.maketrans(SIGNS | {",": "."}))
     plain = re.sub(r"^(-?)(\d+) (\d+/\d+)$", r"\1(\2+\3)", plain)
     plain = re.sub(r"√\s*([\d.]+)", r"√(\1)", plain)

@@ -6,6 +6,11 @@ from typing import Any
 
 import numpy as np
 
+# Signs as East Asian keyboards, word processors and our own sentences write them.
+_PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "₀₁₂₃₄₅₆₇₈₉−–—、。“”‘’\u00a0\u202f\u3000", "0123456789---,.\"\"''   "
+)
+
 
 class Form(ABC):
     @property
@@ -21,9 +26,22 @@ class Form(ABC):
     def write(self, value: Any) -> str:
         """A value from `read`, as text that `read` accepts."""
 
+    def echo(self, given: Any) -> str:
+        """An answer as it is understood."""
+        return self.write(self.read(given))
+
     def same(self, given: Any, value: Any) -> bool:
         """Whether the reader's answer counts as this value. Both come from `read`."""
         return bool(given == value)
+
+
+def typed(text: str) -> str:
+    """Text in ASCII's signs, without the full stop that may end it.
+
+    >>> typed("（２，−３）."), typed("C–D")
+    ('(2,-3)', 'C-D')
+    """
+    return text.translate(_PLAIN).strip().removesuffix(".")
 
 
 def flat(given: Any) -> Iterator[Any]:

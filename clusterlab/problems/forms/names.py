@@ -7,9 +7,13 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...core.words import listed
-from .form import Form, flat
+from .form import Form, flat, typed
+
+BRACES = str.maketrans("()[]", "{}{}")
+CAPTION = r"(?i)\bclusters? ?\w* *[:=]|\b\w+ *[:=](?= *\{)"  # "Cluster 1:", or "C1 =" before braces
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,11 @@ class Choice(Form):
     def read(self, given: Any) -> str:
         if isinstance(given, bool | np.bool_):
             given = "yes" if given else "no"
-        return _known(given, self.options)
+        said = _key(given).replace(" ", "")
+        alike = [option for option in self.options if _key(option).replace(" ", "") == said]
+        number = said.rpartition("=")[2]  # "2" will do for "unit 2", and "k = 2" for "2"
+        alike = alike or [o for o in self.options if number.isdigit() and o.split()[-1] == number]
+        return alike[0] if len(alike) == 1 else _known(given, self.options)
 
     def write(self, value: str) -> str:
         return value
@@ -51,13 +59,13 @@ class Members(Form):
 
     def _split(self, text: str) -> Iterator[str]:
         known = set(map(_key, self.names))
-        for part in [text] if _key(text) in known else re.split(r"[,;&+{}\[\]]|\band\b", text):
+        between = r"(?i)[,;&{}\[\]]|\b(?:and|with|to|rows?)\b"
+        for part in [text] if _key(text) in known else re.split(between, typed(text)):
             if _key(part) in known:
                 yield part
             elif _key(part) not in ("", "none", "∅"):
                 for word in re.findall(r"[^\s()]+", part):
-                    letters = _key(word) not in known and set(_key(word)) - {"-"} <= known
-                    yield from word.replace("-", "") if letters and word[0].isalpha() else [word]
+                    yield from [word] if _key(word) in known else _run_apart(word, known)
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,8 @@ class Groups(Form):
     def read(self, given: Any) -> frozenset[frozenset[str]]:
         if isinstance(given, str):
             given = self._split(given)
+        if isinstance(given, pd.Series) and set(given.index) == set(self.names):
+            given = given.to_dict()
         if isinstance(given, Mapping):  # each name's label, or each cluster's names
             given = (
                 [given[n] for n in self.names] if set(given) == set(self.names) else given.values()
@@ -95,16 +105,37 @@ class Groups(Form):
         return " ".join("{" + Members(self.names).write(group) + "}" for group in groups)
 
     def _split(self, text: str) -> list[Any]:
-        parts = [part for part in re.split(r"[|;/{}()\[\]]", text) if part.strip(" ,")]
-        words = re.findall(r"[^\s,]+", parts[0]) if len(parts) == 1 else []
-        whole = all(re.fullmatch(r"-?\d+", word) for word in words)
-        are_labels = whole and len(words) == len(self.names) and set(words) != set(self.names)
-        if are_labels:
+        """Whole-number labels, or the text of each cluster."""
+        text = re.sub(CAPTION, "|", typed(text).translate(BRACES)).strip(" |")
+        text = re.sub(r"(?i)\band\b|&", " and ", text)
+        words = _words(text)
+        whole = all(re.fullmatch(r"-?\d+", word) for word in words) and text.count("{") < 2
+        if whole and len(words) == len(self.names) and set(words) != set(self.names):
             return list(map(int, words))
-        # With no braces, "AB, C" can only mean two clusters: a run of letters is one already.
-        known = set(map(_key, self.names))
-        runs = [w for w in map(_key, words) if w not in known and w.isalpha() and set(w) <= known]
-        return [word for word in words if word != "and"] if runs and parts == [text] else parts
+        if outer := re.fullmatch(r"\{((?:[^{}]|\{[^{}]*\})*)\}", text):
+            if not re.search("[{|;/]", outer[1]) and not self._has_runs(words):
+                return [text]
+            text = outer[1]
+        pieces = re.split(r"\{([^{}]*)\}?", text)
+        return pieces[1::2] + [group for bare in pieces[::2] for group in self._unbraced(bare)]
+
+    def _unbraced(self, text: str) -> list[str]:
+        """`A, B | C`, `AB, C` and `A, B and C, D` are clear. `A, B, C and D` is not."""
+        text, words = re.sub(r"^[\s,]*(and\b)?|(\band)?[\s,]*$", "", text), _words(text)
+        if "}" not in text:
+            if divider := next((sign for sign in "|\n/;" if sign in text), None):
+                return text.split(divider)
+            if len(words) < 2 or self._has_runs(words):
+                return words
+            halves = re.split(r"\band\b", text)
+            is_a_list = ", " in text and (len(halves) > 2 or len(_words(halves[-1])) == 1)
+            if 1 < len(halves) < max(len(words), 3) and not is_a_list:
+                return halves
+        raise ValueError(f"It is not clear where each cluster ends. Put {self.how}.")
+
+    def _has_runs(self, words: list[str]) -> bool:
+        """Whether some word, such as `AB` or `A-B`, is a cluster already."""
+        return any(len(Members(self.names).read(word)) > 1 for word in words)
 
 
 @dataclass(frozen=True)
@@ -122,7 +153,7 @@ class Units(Form):
         return f'units like {"x1y1z1"[: 2 * self.size]}, with commas between, or "none"'
 
     def read(self, given: Any) -> frozenset[str]:
-        text = _joined(given).lower()
+        text = typed(_joined(given)).lower()
         intervals = re.findall(r"[xyz]\d", text)
         units = [sorted(intervals[i : i + self.size]) for i in range(0, len(intervals), self.size)]
         stray = re.sub(r"[xyz]\d|none|and|\W", "", text)
@@ -138,6 +169,19 @@ class Units(Form):
         return ", ".join(sorted(value)) or "none"
 
 
+def _words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[^\s,{}]+", text) if word not in ("and", "row", "rows")]
+
+
+def _run_apart(word: str, known: set[str]) -> list[str]:
+    """The names in `C-D`, `1+2` or `CD`. Digits are never taken apart: 12 is not 1 and 2."""
+    names = []
+    for part in filter(None, re.split(r"\+|(?<=\w)-|^-$", word)):
+        is_run = _key(part) not in known and _key(part).isalpha() and set(_key(part)) <= known
+        names += list(_key(part)) if is_run else [part]
+    return names
+
+
 def _joined(given: Any) -> str:
     is_many = hasattr(given, "__iter__") and not isinstance(given, str)
     return " ".join(map(_joined, given)) if is_many else str(given)
@@ -145,7 +189,7 @@ def _joined(given: Any) -> str:
 
 def _key(name: Any) -> str:
     text = f"{name:g}" if isinstance(name, float) else str(name)
-    return text.strip(" '\".").casefold().replace("−", "-")
+    return typed(text).strip(" '\".").casefold()
 
 
 def _known(given: Any, names: tuple[str, ...]) -> str:

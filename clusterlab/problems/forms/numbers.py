@@ -3,16 +3,19 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ...core.words import count, number
-from .arithmetic import evaluate
-from .form import Form, flat
+from ...core.words import count, decimals, number
+from .arithmetic import THOUSANDS, evaluate
+from .form import Form, flat, typed
+
+GROUPING = r"[;()\[\]{}]"
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,23 @@ class Number(Form):
 
     slack: float = 0.01  # raise it if rounding on the way to the answer can cost more
 
-    how = "a number, as a fraction or to two decimals"
+    @classmethod
+    def near(cls, value: float, error: float = 0) -> "Number":
+        """For a value of any size, which the rounded numbers in a prompt miss by up to `error`.
+
+        >>> [Number.near(0.003142).same(given, 0.003142) for given in (0.00314, 0.003, 0)]
+        [True, False, False]
+        """
+        return cls(slack=10.0 ** -decimals(abs(value)) + 2 * abs(error))
+
+    @property
+    def places(self) -> int:
+        """So many decimals are always near enough."""
+        return max(2, math.ceil(-math.log10(self.slack) - 1e-9)) if self.slack else 2
+
+    @property
+    def how(self) -> str:
+        return f"a number, as a fraction or to {self.places} decimals"
 
     def read(self, given: Any) -> float:
         if not isinstance(given, str) and len(items := list(flat(given))) == 1:
@@ -49,24 +68,13 @@ class Number(Form):
 class Count(Number):
     how = "a whole number"
 
-
-@dataclass(frozen=True)
-class Measurement(Number):
-    """A number on the data's own scale, which may be tiny: `slack` is a share of it.
-
-    >>> [Measurement().same(given, 0.00314) for given in (0.0031, 0.004)]
-    [True, False]
-    """
-
-    slack: float = 0.02
-
-    how = "a number, to three significant figures"
-
-    def write(self, value: float) -> str:
-        return number(value)
-
-    def same(self, given: float, value: float) -> bool:
-        return math.isclose(given, value, rel_tol=self.slack)
+    def read(self, given: Any) -> float:
+        if not isinstance(given, str):
+            return super().read(given)
+        value = super().read(re.sub(THOUSANDS, lambda digits: digits[0].replace(",", ""), given))
+        if not math.isclose(value, round(value)):
+            raise ValueError(f"Give {self.how}.")
+        return value
 
 
 @dataclass(frozen=True)
@@ -83,16 +91,19 @@ class Numbers(Form):
         things = count(self.rows, "number" if self.columns == 1 else "point")
         each = f" of {self.columns} coordinates" * (self.columns > 1)
         order = "" if self.rows == 1 else ", in order" if self.ordered else ", in any order"
-        return f"{things}{each}{order}, with commas between"
+        places = Number(self.slack).places
+        digits = f", to {places} decimals" * (places > 2)
+        commas = ", with commas between" * (self.rows * self.columns > 1)
+        return f"{things}{each}{digits}{order}{commas}"
 
     def read(self, given: Any) -> tuple[tuple[float, ...], ...]:
         size = self.rows * self.columns
-        ways = _split_numbers(given) if isinstance(given, str) else [list(flat(given))]
-        items = next((way for way in ways if len(way) == size), None)
-        if items is None:
+        values = (
+            self._parse(given) if isinstance(given, str) else [*map(Number().read, flat(given))]
+        )
+        if len(values) != size:
             raise ValueError(f"Give {self.how}.")
-        values = np.reshape([Number().read(item) for item in items], (self.rows, self.columns))
-        return tuple(map(tuple, values.tolist()))
+        return tuple(map(tuple, np.reshape(values, (self.rows, self.columns)).tolist()))
 
     def write(self, value: Any) -> str:
         rows = (", ".join(map(Number(self.slack).write, row)) for row in value)
@@ -104,15 +115,53 @@ class Numbers(Form):
         pairs = np.diag_indices(self.rows) if self.ordered else linear_sum_assignment(~fits)
         return bool(fits[pairs].all())
 
+    def _parse(self, text: str) -> list[float]:
+        """The one reading that has as many numbers as are wanted."""
+        size, text = self.rows * self.columns, _join_arithmetic(_without_names(text))
+        groups = [part for part in re.split(GROUPING, text) if re.search(r"\d", part)]
+        if self.columns > 1 and len(groups) not in (1, self.rows, size):
+            raise ValueError(f"Give {self.how}, each point in brackets.")
+        readings, complaint = set(), f"Give {self.how}."
+        for items in (items for items in _splits(text) if len(items) == size):
+            try:
+                readings.add(tuple(map(Number().read, items)))
+            except ValueError as error:
+                complaint = f"{error} Give {self.how}."
+        if len(readings) > 1:
+            complaint = "That can be read in two ways. Put a semicolon between the numbers."
+        if len(readings) != 1:
+            raise ValueError(complaint)
+        return list(readings.pop())
+
 
 @dataclass(frozen=True)
 class Place(Numbers):
     """One point in the data's own space, so that in the player a click can give it."""
 
+    reach: float = 0  # how far off a click may be, if that is more than `slack`
 
-def _split_numbers(text: str) -> Iterator[list[str]]:
-    """Each way to read a list; the caller knows how long it should be."""
-    calls = re.sub(r"(?<=[a-z2√])\(([^()]*)\)", r"<\1>", text.lower())  # sqrt( ) groups nothing
-    for separator in (r"[,;]", r"[,;\s]", r";|,\s|\s"):  # the last allows decimal commas
-        parts = re.split(rf"{separator}|[()\[\]{{}}]|\band\b", calls)
-        yield [part.translate(str.maketrans("<>", "()")) for part in parts if part.strip()]
+    @property
+    def for_a_click(self) -> "Place":
+        return replace(self, slack=max(self.slack, self.reach))
+
+
+def _without_names(text: str) -> str:
+    """`CF = (3, 9, 29)` and `N = 3, LS = 9, SS = 29` are both three numbers."""
+    return re.sub(r"^[^\d=]*=|(?<![^\s,;(])[a-z]\w*( \d)? *[=:]", "", typed(text).lower())
+
+
+def _splits(text: str) -> Iterator[list[str]]:
+    """Each way to read a list, since a comma or a space can also be part of one number."""
+    for comma, space in product([",", r",(?!\d)|(?<!\d),"], ["", r"|\s"]):
+        parts = re.split(rf"{GROUPING}|\band\b|{comma}{space}", text)
+        yield [part.translate(str.maketrans("⟨⟩", "()")) for part in parts if part.strip()]
+
+
+def _join_arithmetic(text: str) -> str:
+    """Hide the spaces and brackets that are inside one number, as in `(1 + 5) / 2` or `80 %`."""
+    text = re.sub(r" *([*/×·÷^=≈]) *| +([-+]) +| +(%)", r"\1\2\3", text)
+    inside = r"\(([^(),;]*)\)"
+    part_of_a_number = rf"(?:(?<=[-+*/×·÷^√a-z])|(?<=log2)){inside}|{inside}(?=[-+*/×·÷^²=])"
+    while re.search(part_of_a_number, text):
+        text = re.sub(part_of_a_number, r"⟨\1\2⟩", text)
+    return text

@@ -7,12 +7,12 @@ import numpy as np
 from ...core.numeric import Ints
 from ...core.run import Run
 from ...core.tree import Tree
-from ...core.words import listed, number
+from ...core.words import decimals, listed, number
 from ...measures.linkage import BY_MEANS, cluster_distance
 from ...methods.agglomerative.story import MEANING, Cut, Merged
 from ...methods.diana.story import Cut as DianaCut
 from ..candidates import CROWD, Candidate, called, contest, on_paper, typeable_names
-from ..forms import Groups, Measurement
+from ..forms import Groups, Number
 from ..misconceptions import COMBINE, LINKS, RISE, UNWEIGHTED
 from ..predicting import asks
 from ..question import Mistake, Question
@@ -26,6 +26,8 @@ WORDS = {"single": "nearest", "complete": "farthest", "average": "average", "cen
 @asks(Merged)
 def next_merge(step: Merged, run: Run, index: int) -> Question | None:
     tree, m = step.tree, step.merges - 1
+    if m > 0 and step.history.rivals[m - 1][0] >= 0:
+        return None  # the sentence on show names the pair that tied, and their distance
     if tree.sizes[tree.children[m]].max() == 1:  # in a crowd, the linkage has nothing to show yet
         return None if len(step.data) > CROWD else _which_pair(step)
     if not _measurable(step, tree.children[m]):
@@ -79,19 +81,22 @@ def _what_height(step: Merged) -> Question | None:
         facts = f"Their means are {number(gap)} apart."
         why = f"It is {number(gap)} × √(2 × {len(a)} × {len(b)} / {len(a) + len(b)})."
         mistakes = {LINKS["centroid"]: gap, RISE: step.height**2 / 2}
+        error = (_last_digit(gap) / 2 + 0.0025 * gap) * step.height / (gap or 1)  # two roundings
     elif linkage == "centroid":
         if data.is_matrix or data.dimensions > 2:
             return None
         means = listed(data.place(data.values[rows].mean(axis=0)) for rows in (a, b))
         facts, why, mistakes = f"Their means are {means}.", f"Their means are {means}.", {}
+        error = min(0.01, _last_digit(data.extent))
         if step.height < data.extent / 5 and not _readable(step):  # the rounding would show
             return None
     else:
         facts, why, mistakes = _from_the_parts(step)
+        error = _last_digit(max(mistakes.values())) / 2 if linkage == "average" else 0
     return Question(
         f"The next merge is {called(data, a)} with {called(data, b)}. At what height?"
         + ("" if _readable(step) else f"\n{facts}"),
-        Measurement(),
+        Number.near(step.height, error),
         step.height,
         why=why,
         hint=WARD if linkage == "ward" else f"The height is {MEANING[linkage]}.",
@@ -133,6 +138,11 @@ def what_is_left(step: Cut | DianaCut, run: Run, index: int) -> Question | None:
         hint="Each branch that the dashed line crosses is a cluster: follow it down.",
         mistakes={ONE_MORE: step.tree.cut(k + 1)},
     )
+
+
+def _last_digit(value: float) -> float:
+    """What 1 in the last place is worth, once a prompt has rounded this value."""
+    return 10.0 ** -decimals(value)
 
 
 def _apart(step: Merged, a: Ints, b: Ints, linkage: str) -> float:

@@ -11,7 +11,7 @@ from ...methods.dbscan.story import Visited
 from ...methods.hdbscan.condensing import CondensedTree, densities
 from ...methods.hdbscan.story import Measured, Spanned, Thinned, Weighed
 from ..candidates import CLOSE, passed_over, told_apart
-from ..forms import Choice, Measurement
+from ..forms import Choice, Number
 from ..misconceptions import MORE_THAN, NOT_ITSELF, PLAIN, STRICT
 from ..predicting import asks
 from ..question import Mistake, Question
@@ -92,11 +92,12 @@ def mutual_reachability(step: Spanned, run: Run, index: int) -> Question | None:
     middle = (len(record.edges) - 1) * (2 + len(data) % 3) // 4  # a typical edge, or a long one
     ends = record.edges[middle]
     apart, cores = between(data, ends[:1], ends[1:], record.metric).item(), record.cores[ends]
+    length = record.condensed.tree.heights[middle]
     return Question(
         f"{sentence(listed(map(data.name, ends)))} are {number(apart)} apart, with core distances "
         f"{listed(map(number, cores))}. How long is the spanning tree's edge between them?",
-        Measurement(),
-        record.condensed.tree.heights[middle],
+        Number.near(length),
+        length,
         why="Their mutual reachability is the largest of the three.",
         hint="At what ε are both of them core points, and neighbours too?",
         mistakes={PLAIN: apart, SMALLEST: max(apart, cores.min())},

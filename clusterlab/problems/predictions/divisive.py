@@ -26,6 +26,9 @@ def who_moves(step: Splitting, run: Run, index: int) -> Question | None:
     splinter, rest = step.splinter[: step.moved - len(mover)], np.append(mover, step.rest)
     if len(rest) < 2 or len(rest) + len(splinter) < 3:
         return None
+    log = step.history.log
+    if len(splinter) and log.rival_movers[log.first_moves[step.split] + len(splinter) - 1] in mover:
+        return None  # the sentence on show names this point, as the other side of a tie
     data, metric = step.data, step.history.metric
     rows = rest[:: len(rest) // SAMPLE + 1]  # the mover comes first, if there is one
     within = between(data, rows, rest, metric)
@@ -80,6 +83,10 @@ def _point(data: Data, row: int, score: float, facts: str) -> Candidate:
 
 @asks(Added)
 def next_edge(step: Added, run: Run, index: int) -> Question | None:
+    if step.edge and np.isclose(
+        *step.tree.heights[step.edge - 1 : step.edge + 1], TIE, 0
+    ):  # the sentence on show names this edge
+        return None
     data, lengths, pieces = step.data, step.tree.heights, run[index - 1].labels
     metric = run.model.get_params()["metric"]
     longer = np.searchsorted(lengths, 1.05 * lengths[step.edge], side="right")

@@ -9,8 +9,8 @@ from ...measures.pairwise import between
 from ...methods.kmeans.story import FEW
 from ...methods.kmedoids.story import Built, Finished, KMedoidsStep, Swapped, Tried
 from ..candidates import GRAPH
-from ..centres import CLEAR, cheapest, numbered, roughly, to_scale
-from ..forms import YES_OR_NO, Choice
+from ..centres import CLEAR, cheapest, numbered, to_scale
+from ..forms import YES_OR_NO, Choice, Number
 from ..misconceptions import FARTHEST, SQUARED
 from ..predicting import asks
 from ..question import Mistake, Question
@@ -109,7 +109,7 @@ def _what_paid(step: KMedoidsStep, old: Ints, new: Ints, change: str) -> Questio
     return Question(
         f"{change}. {sentence(step.data.name(row))} is {number(to_new[row])} from that point, and "
         f"{listed(away, most=len(old))}. What would it then add to the cost?",
-        roughly(after[row]),
+        Number.near(after[row]),
         after[row],
         why=f"Its nearest medoid would be {step.data.name(new[will[:, row].argmin()])}, at "
         f"{number(after[row])}. Until now it has paid {number(before[row])}.",

@@ -5,7 +5,7 @@ import numpy as np
 from ...core.numeric import NOISE
 from ...core.run import Run
 from ...methods.own.story import Yielded
-from ..centres import longest_move, place_in, shows, to_scale
+from ..centres import longest_move, place_in, shows, to_scale, values_shown
 from ..forms import Choice
 from ..predicting import asks
 from ..question import Question
@@ -28,13 +28,15 @@ def _place(step: Yielded, before: Yielded, hint: str) -> Question | None:
     if old is None or new is None or old.shape != new.shape or not to_scale(data):
         return None
     c, _ = longest_move(old, new)
-    if not shows(form := place_in(data), old[c], new[c]):
+    by_eye = not values_shown(data)
+    if not shows(form := place_in(data, by_eye), old[c], new[c]):
         return None
     why = f"Your code moves it from {data.place(old[c])} to {data.place(new[c])}"
     rows = np.flatnonzero(before.labels == c)
     if len(rows) and np.allclose(data.values[rows].mean(axis=0), new[c]):
         why += f", the mean of {data.group(rows)}"
-    return Question(f"Where will your code put centre {c}?", form, new[c], f"{why}.", hint)
+    where = "Roughly where" if by_eye else "Where"
+    return Question(f"{where} will your code put centre {c}?", form, new[c], f"{why}.", hint)
 
 
 def _label(step: Yielded, before: Yielded, index: int, hint: str) -> Question | None:

@@ -78,7 +78,7 @@ def new_gaussian(step: Maximised, run: Run, index: int) -> Question | None:
         return None
     (c, column), data = found, step.data
     shares, x, n = step.memberships[:, c], data.values[:, column], len(data)
-    mass, total = number(shares.sum(), 3), number(np.sum(shares * x), _places(x))
+    mass, total = _sums(shares, x)
     facts = f"The shares that Gaussian {c} has of the {n:,} points add up to {mass}"
     if step.round % 2 == 0 and abs(step.weights[c] - step.previous.weights[c]) > 0.01:
         return Question(
@@ -92,7 +92,7 @@ def new_gaussian(step: Maximised, run: Run, index: int) -> Question | None:
     return _by_eye(step, run[index - 1].centers, c, "mean", "share") or Question(
         f"{facts}, and share × {data.heading(column)} adds up to {total}. What will its mean's "
         f"{data.heading(column)} be?",
-        _coordinate(x, step.centers[c, column]),
+        _quotient(total, mass, step.centers[c, column]),
         step.centers[c, column],
         why=f"It is {total} / {mass}.",
         hint="It is a weighted mean, with the shares as weights.",
@@ -106,12 +106,12 @@ def new_centre(step: Moved, run: Run, index: int) -> Question | None:
         return None
     (c, column), data, power = found, step.data, f"u^{step.m:g}"
     u, x = step.memberships[:, c], data.values[:, column]
-    sums = [(number(w.sum(), 4), number(np.sum(w * x), _places(x))) for w in (u, u**step.m)]
+    sums = [_sums(weights, x) for weights in (u, u**step.m)]
     return _by_eye(step, run[index - 1].centers, c, "centre", f"membership^{step.m:g}") or Question(
         f"Let u be a point's membership of cluster {c}, and x its {data.heading(column)}. Over all "
         f"points, Σu = {sums[0][0]}, Σux = {sums[0][1]}, Σ{power} = {sums[1][0]} and "
         f"Σ{power}·x = {sums[1][1]}. What will x be for centre {c}?",
-        _coordinate(x, step.centers[c, column]),
+        _quotient(sums[1][1], sums[1][0], step.centers[c, column]),
         step.centers[c, column],
         why=f"The weights are {power}, so it is {sums[1][1]} / {sums[1][0]}.",
         hint=f"It is a weighted mean. Which weights does the method use, for m = {step.m:g}?",
@@ -159,12 +159,15 @@ def _by_eye(
     )
 
 
-def _coordinate(x: Floats, value: float) -> Number:
-    return Number(slack=max(0.002 * (np.ptp(x) + abs(value)), min(0.01, 0.02 * np.ptp(x))))
+def _quotient(total: str, mass: str, value: float) -> Number:
+    return Number.near(value, float(total) / float(mass) - value)
 
 
-def _places(x: Floats) -> int:
-    return decimals(float(np.ptp(x))) + 1
+def _sums(weights: Floats, x: Floats) -> tuple[str, str]:
+    """Σw and Σwx, with enough digits for a weighted mean."""
+    mass = weights.sum()
+    places = max(decimals(mass), 2) + 1
+    return number(mass, places), number(weights @ x, decimals(mass * np.ptp(x)) + 1)
 
 
 def _shared(pulls: Floats, power: float) -> Floats:

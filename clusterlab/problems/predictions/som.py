@@ -1,12 +1,15 @@
 """A self-organising map: which unit wins, where does it go, and how hard are the others pulled?"""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.run import Run
 from ...core.words import listed, number
 from ...methods.som.story import SLOWLY, Pulled, Updating, Won
 from ..candidates import Candidate, contest
-from ..forms import Number, Place
+from ..centres import place_in, rounded
+from ..forms import Number
 from ..misconceptions import ALL_ALIKE, NO_HALF, NO_RATE, WINNER_ONLY
 from ..predicting import asks
 from ..question import Question
@@ -45,10 +48,11 @@ def pull(step: Pulled, run: Run, index: int) -> Question | None:
 def _new_weight(step: Pulled) -> Question:
     data, old = step.data, step.previous[step.winner]
     point, new = data.values[step.row], step.weights[step.winner]
+    form, rounding = place_in(data), abs((rounded(step.rate) - step.rate) * (point - old)).max()
     return Question(
         f"The winner is at {data.place(old)}, the point at {data.place(point)}, and the learning "
         f"rate is {number(step.rate)}. Where will the winner go?",
-        Place(1, data.dimensions, slack=max(0.01, 0.02 * data.extent)),
+        replace(form, slack=form.slack * 2 + 2 * rounding),
         new,
         why=f"It moves {number(100 * step.rate, 1)}% of the way to the point.",
         hint="The new weight is weight + rate × (point − weight).",
