@@ -48,7 +48,7 @@ def speed() -> Iterator[Case]:
         yield Case(f"EM, {shape}, scikit-learn", blobs(100_000, 2, 5), ours, peer)
     for data in usual(100_000, 50_000, 5):
         start = data.X[:10]  # the same start and the same number of rounds make it the same work
-        ours = cl.FuzzyCMeans(10, init=start, max_iter=30, tol=0)
+        ours = cl.FuzzyCMeans(10, m=2, init=start, max_iter=30, tol=0)
         peer = partial(skfuzzy_rounds, centers=start, rounds=30)
         yield Case("fuzzy c-means, scikit-fuzzy", data, ours, peer)
     for data in usual(500_000, 100_000, 1):
