@@ -24,3 +24,16 @@ def shared():
 @pytest.fixture(scope="session")
 def reference(shared):
     return lambda name: json.loads((shared / "reference" / f"{name}.json").read_text("utf-8"))
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    from clusterlab.classroom.running.bubblewrap import probe  # after the thread limit is set
+    from clusterlab.classroom.source import ClassroomError
+
+    try:
+        probe()
+    except ClassroomError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error).splitlines()[0])

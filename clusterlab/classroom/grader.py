@@ -60,7 +60,7 @@ class Grader:
         typed = submission.typed_id
         differs = canonical(typed) not in ("", canonical(student))
         keys = [answer_key(self.assignment, who) for who in (student, typed)[: 1 + differs]]
-        posed = {task.wording for key in keys for task in key.values() if isinstance(task, Trace)}
+        posed = [task.numbers for key in keys for task in key.values() if isinstance(task, Trace)]
         cells = {n: n + ANSWER * (n in self._tasks) for n in self.assignment.points}
         return Result(
             marks=self._mark(evidence, keys[0]),
@@ -68,7 +68,7 @@ class Grader:
             other_text=submission.other_text,
             typed_id=typed,
             marks_as_typed=self._mark(evidence, keys[1]) if differs else None,
-            saw_other_numbers=bool(submission.seen - posed),
+            saw_other_numbers=any(seen not in posed for seen in submission.seen),
         )
 
     def _mark(self, evidence: dict[str, Evidence], key: dict[str, Task]) -> dict[str, Mark]:

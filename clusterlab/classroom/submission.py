@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core.words import shorten
 from .source import ANSWER, ID_CELL, SHEET, name_of, role
-from .work import SEEN
+from .work import SEEN, numbers_in
 
 LONGEST_TEXT = 20_000
 # In quotes of any kind, or as bare digits: Python rejects 007, but the student means "007".
@@ -51,7 +51,7 @@ class Submission:
         try:
             notebook = json.loads(content)
             self.cells = [self._read(cell) for cell in notebook["cells"]]
-            self.seen = set(_problems_seen(notebook["cells"]))
+            self.seen = list(_problems_seen(notebook["cells"]))
             stamp = notebook.get("metadata", {}).get("clusterlab", {}).get("assignment")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Ungradable("the file is damaged, or is not a notebook") from None
@@ -133,11 +133,12 @@ class Submission:
         return cell.source.strip() not in ("", original.source.strip() if original else "")
 
 
-def _problems_seen(cells: list[dict[str, Any]]) -> Iterator[str]:
+def _problems_seen(cells: list[dict[str, Any]]) -> Iterator[list[str]]:
     for cell in cells:
         for output in cell.get("outputs") or []:
-            if found := (output.get("metadata") or {}).get(SEEN):
-                yield str(found)
+            if (output.get("metadata") or {}).get(SEEN):
+                page = "".join((output.get("data") or {}).get("text/html", ""))
+                yield from filter(None, [numbers_in(page)])
 
 
 def _is_prose(cell: Cell) -> bool:

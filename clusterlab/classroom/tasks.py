@@ -24,7 +24,7 @@ class Trace:
 
     name: str
     steps: list[Question]
-    wording: str  # a digest of the problem
+    numbers: list[str]  # as the student saw them
 
     def split(self, answers: Any) -> list[Any]:
         """An answer for each step, out of plain data."""

@@ -1,7 +1,7 @@
 """The student's side of an assignment: their own numbers, and checks before handing in."""
 
-import hashlib
 import html
+import re
 import unicodedata
 from typing import Any
 
@@ -16,7 +16,7 @@ from .tasks import Experiment, Function, Same, Task, Trace, is_blank
 from .values import close, plain
 
 GRADING = "__grading__"  # set among a notebook's variables when nobody reads its output
-SEEN = "clusterlab-problem"  # saved with a problem's output, to tell the grader which one it was
+SEEN = "clusterlab-problem"  # saved with a problem's output, so that the grader can find it
 
 
 def canonical(student: object) -> str:
@@ -24,14 +24,13 @@ def canonical(student: object) -> str:
     return unicodedata.normalize("NFKC", str(student)).strip().casefold()
 
 
-def digest(data: object) -> str:
-    return hashlib.sha256(repr(data).encode()).hexdigest()[:16]
+def numbers_in(page: str) -> list[str]:
+    """What tells one student's problem from another's, however the page is worded.
 
-
-def _wording(posed: Problem) -> str:
-    """A digest of all that a student reads in a problem, and of none of its answers."""
-    table = None if posed.table is None else posed.table.round(6).to_csv(lineterminator="\n")
-    return digest([posed.statement, table, [step.prompt for step in posed.questions]])
+    >>> numbers_in("<p>Run 2 rounds.</p><table><tr><td>5</td><td>red</td></tr></table>")
+    ['5', 'red']
+    """
+    return re.findall(r"<td>([^<]*)</td>", page) or re.findall(r"\d+", page.partition("</p>")[0])
 
 
 class Work:
@@ -64,21 +63,19 @@ class Work:
         self._topics.append(topic)
         if self._quiet:
             return
-        from ..widgets.practice import as_html
-
         posed = self._problem(topic)
         steps = "".join(
             f"<li>{html.escape(step.prompt)} <i>Give {html.escape(step.form.how)}.</i></li>"
             for step in posed.questions
         )
-        page = f"{as_html(posed)}<ol>{steps}</ol>"
+        page = f"{posed.html}<ol>{steps}</ol>"
         shown = {"text/html": page, "text/plain": posed.statement}
-        display(shown, raw=True, metadata={SEEN: _wording(posed)})
+        display(shown, raw=True, metadata={SEEN: topic})
 
     def trace(self, name: str, topic: str) -> None:
         """Check the form of the answers to a problem. It never says whether they are right."""
         posed = self._problem(topic)
-        self._task = task = Trace(name, list(posed.questions), _wording(posed))
+        self._task = task = Trace(name, list(posed.questions), numbers_in(posed.html))
         answers = task.split(plain(self._variables.get(name)))
         for number, (step, answer) in enumerate(zip(task.steps, answers), 1):
             self._check_form(f"Step {number}", step.form, answer, step.form.how)

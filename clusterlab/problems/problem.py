@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,11 @@ class Problem:
     table: pd.DataFrame | None
     questions: Sequence[Question]
     run: Run | None = None  # the method at work on this problem, if it is about a method
+
+    @property
+    def html(self) -> str:
+        table = "" if self.table is None else self.table.to_html(border=0)
+        return f"<p>{escape(self.statement)}</p>{table}"
 
 
 Maker = Callable[[Random], Problem | None]

@@ -57,7 +57,7 @@ class Practice(w.VBox):
         self.problem, self.seed = problem(self.topic, seed), seed
         self._results: list[bool] = []
         self._saw_solution = False
-        self._statement.value = self._heading() + as_html(self.problem)
+        self._statement.value = self._heading() + self.problem.html
         self._hide_solution()
         self._ask()
 
@@ -102,11 +102,6 @@ class Practice(w.VBox):
 
     def __repr__(self) -> str:
         return f"<Practice: {self.topic}, seed {self.seed}. {self.problem.statement}>"
-
-
-def as_html(problem: Problem) -> str:
-    table = "" if problem.table is None else problem.table.to_html(border=0)
-    return f"<p>{html.escape(problem.statement)}</p>{table}"
 
 
 def worked(problem: Problem) -> str:

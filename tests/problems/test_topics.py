@@ -4,7 +4,6 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.problems.problem import problem
-from clusterlab.widgets.practice import as_html
 
 from .marking import drawn
 
@@ -14,8 +13,8 @@ SEEDS = range(25)
 @pytest.mark.parametrize("topic", cl.practice())
 def test_every_problem_is_well_posed(topic):
     problems = [drawn(topic, seed) for seed in SEEDS]
-    assert len({as_html(p) for p in problems}) >= 0.9 * len(problems)
-    assert as_html(problem(topic, SEEDS[0])) == as_html(problems[0])
+    assert len({p.html for p in problems}) >= 0.9 * len(problems)
+    assert problem(topic, SEEDS[0]).html == problems[0].html
     assert len({len(p.questions) for p in problems}) == 1  # equally hard for everyone
     named = set()
     for question in (q for p in problems for q in p.questions):

@@ -15,7 +15,6 @@ from clusterlab.classroom.source import ClassroomError
 from clusterlab.course.folder import FIRST_LESSON, NOTEBOOKS, deliver
 from clusterlab.problems.problem import problem
 
-from ..classroom.conftest import sandbox  # noqa: F401 (a fixture)
 from ..classroom.making import read_csv
 from ..classroom.test_term import run
 
@@ -48,7 +47,7 @@ def check(folder, name=NAME):
     Released(folder / "results" / name, Course(folder).assignment(name)).check()
 
 
-def test_a_reworded_release_grades_as_it_did(sandbox, folder, monkeypatch):  # noqa: F811
+def test_a_reworded_release_grades_as_it_did(sandbox, folder, monkeypatch):
     monkeypatch.setattr(work, "problem", reworded)
     run(folder, "teach", folder)
     words = f"grade {NAME} all.zip --roster roster.csv --out out --seconds 120 --jobs 1"
