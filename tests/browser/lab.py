@@ -164,6 +164,22 @@ def command(page, name, **arguments):
     )
 
 
+def save(lab, page, name):
+    """Save a notebook that has live widgets, and return what the file then holds."""
+    command(page, "docmanager:save")
+    eventually(lambda: "model_id" in (lab.folder / name).read_text(encoding="utf-8"))
+    return nbformat.read(lab.folder / name, 4)
+
+
+def reload(page):
+    page.reload()
+    page.wait_for_function(IDLE, polling=100, timeout=60_000)
+
+
+def restart(page):
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+
+
 def eventually(condition):
     deadline = time.monotonic() + 30
     while not condition():

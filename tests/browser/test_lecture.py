@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from clusterlab.course.folder import NOTEBOOKS
 
-from .lab import PlayerOnPage
+from .lab import PlayerOnPage, reload, restart, save
 
 CELLS = nbformat.read(NOTEBOOKS / "lecture.ipynb", 4).cells
 TITLES = [cell.source.split("\n")[0].lstrip("# ") for cell in CELLS if cell.source.startswith("#")]
@@ -22,7 +22,7 @@ FAULTS = """() => {
   for (const part of shown("h2, .cl-text, .cl-code"))
     if (part.scrollHeight > part.clientHeight + 2) faults.push(`scrolls: ${part.innerText}`);
   const stack = shown(`h2, .jp-RenderedMarkdown > :is(p, table), .cl-player, .cl-controls,
-    .cl-figure, .cl-live .cl-say, blockquote, .cl-lecture`)
+    .cl-figure, .cl-live .cl-say, .cl-note, .cl-still img, blockquote, .cl-lecture`)
     .map((part) => [part.getBoundingClientRect(), part]).sort(([a], [b]) => a.top - b.top);
   let floor = 0;
   for (const [box, part] of stack) {
@@ -36,20 +36,18 @@ FAULTS = """() => {
 
 @pytest.fixture
 def page(lab, own_page):
-    """The lecture, being presented."""
     page, errors = own_page, []
     page.on("pageerror", lambda error: errors.append(error.stack or ""))
-    lab.run(page, "lecture.ipynb")
-    expect(page.locator(".cl-picture[data-step], .cl-figure")).to_have_count(
-        WIDGETS, timeout=300_000
-    )
-    page.get_by_role("button", name="Present", exact=True).click()
-    expect(page.locator(".cl-count")).to_have_text(f"1 / {len(TITLES)}")
     yield page
     page.close()  # the deck remembers that it is on, and the other tests share this server
     settings = lab.folder.parent / "JUPYTER_CONFIG_DIR/lab/user-settings/@deathbeds"
     shutil.rmtree(settings, ignore_errors=True)
-    assert [error for error in errors if "blob:" in error] == []  # where anywidget puts our code
+    ours = ("blob:", "extensions/clusterlab")  # anywidget puts our code in a blob
+    assert [error for error in errors if any(place in error for place in ours)] == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
 
 
 def turn(page, key, to):
@@ -74,6 +72,12 @@ def drive_example_a(lab, page):
 
 
 def test_the_lecture_is_presented_driven_and_reset(lab, page):
+    lab.run(page, "lecture.ipynb")
+    expect(page.locator(".cl-picture[data-step], .cl-figure")).to_have_count(
+        WIDGETS, timeout=300_000
+    )
+    press(page, "Present")
+    expect(page.locator(".cl-count")).to_have_text(f"1 / {len(TITLES)}")
     assert page.evaluate("document.fullscreenElement !== null")
     page.evaluate("document.exitFullscreen()")  # or the window cannot be resized
     with page.expect_popup() as popup:
@@ -85,6 +89,7 @@ def test_the_lecture_is_presented_driven_and_reset(lab, page):
     reveal.select_option("the species")
     expect(page.locator(f"{ON_SCREEN} .cl-say")).to_contain_text("With no labels")
     expect(notes.locator("main")).to_contain_text("show of hands")
+    expect(notes.locator("main > p").last).to_have_text(f"Next: {TITLES[2]}")
     expect(page.get_by_text("show of hands").locator("visible=true")).to_have_count(0)
     notes.close()
 
@@ -106,4 +111,40 @@ def test_the_lecture_is_presented_driven_and_reset(lab, page):
     turn(page, "PageUp", len(TITLES) - 2)
     expect(page.locator(f"{ON_SCREEN} .cl-figure")).to_be_visible()
     page.get_by_role("button", name="Leave").click()
+    expect(page.get_by_role("menuitem", name="Run", exact=True)).to_be_visible()
+
+
+def test_a_talk_keeps_its_slide_through_shift_tab_a_reload_and_a_restart(lab, page):
+    talk = nbformat.read(NOTEBOOKS / "lecture.ipynb", 4)
+    talk.cells[3:] = talk.cells[12:15] + talk.cells[-2:]  # example A, and the last slide
+    nbformat.write(talk, lab.folder / "talk.ipynb")
+    lab.open(page, "talk.ipynb")
+    count, note = page.locator(".cl-count"), page.locator(f"{ON_SCREEN} .cl-note")
+    press(page, "Present")
+    expect(count).to_have_text("1 / 3")
+    turn(page, "Space", 4)
+    expect(note).to_contain_text("Run all cells")
+    assert_fits(page)
+
+    press(page, "Run all cells")
+    player = PlayerOnPage(page)
+    player.press("Assign points")
+    expect(page.get_by_role("button", name="Run all cells")).to_be_hidden()
+    player.root.get_by_label("Data").focus()
+    reached = []
+    for _ in range(6):
+        page.keyboard.press("Shift+Tab")
+        reached.append(page.evaluate("document.activeElement.textContent"))
+        expect(page.locator(f"{ON_SCREEN} h2")).to_contain_text(TITLES[4])
+    assert {"Leave", "Notes", "Reset all"} <= set(reached)
+
+    save(lab, page, "talk.ipynb")
+    reload(page)
+    expect(count).to_have_text("2 / 3")
+    expect(player.text).to_contain_text("SSE is 26")
+
+    restart(page)
+    expect(note).to_contain_text("Run all cells")
+    turn(page, "PageDown", -1)
+    press(page, "Leave")
     expect(page.get_by_role("menuitem", name="Run", exact=True)).to_be_visible()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import clusterlab as cl
 
 from .audit import violations
-from .lab import PlayerOnPage, eventually, menu
+from .lab import PlayerOnPage, eventually
 
 EXAMPLE_A = "import clusterlab as cl\np = cl.play(cl.KMeans(2, init=[5, 6]), [1, 2, 5, 6, 7]); p"
 
@@ -121,17 +121,6 @@ p"""
     expect(player.text).to_contain_text("ε = 0.2,")
     assert lab.evaluate("p.model.eps") == pytest.approx(0.2)
     assert lab.evaluate("len(drawn)") < 130  # of 400 changes
-
-
-def test_a_saved_notebook_reopens_as_pictures(lab, page):
-    name = lab.write(EXAMPLE_A)
-    lab.run(page, name)
-    PlayerOnPage(page)
-    menu(page, "File", "Save Notebook")
-    eventually(lambda: "image/png" in (lab.folder / name).read_text(encoding="utf-8"))
-    lab.close(page)
-    lab.open(page, name)
-    expect(page.get_by_role("img", name="Start with 2 centres, at 5 and 6.")).to_be_visible()
 
 
 def test_a_saved_page_steps_offline(offline_page, tmp_path):

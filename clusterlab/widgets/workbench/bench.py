@@ -12,7 +12,7 @@ from ...analysis import Analysis, Recipe
 from . import reports
 from .columns_page import ColumnsPage
 from .export_page import ExportPage
-from .file_page import WELCOME, FilePage
+from .file_page import FilePage
 from .markup import tag
 from .page import Page, row
 from .result_pages import ClustersPage, ComparePage, DescribePage, JudgePage, PlayPage
@@ -182,7 +182,7 @@ class Workbench(Results, w.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget; and for readers with no kernel, the result and its clusters as a page."""
-        page = self._words() or tag("p", WELCOME)
+        page = self._words() or tag("p", "An empty workbench. When live, it takes your own file.")
         if self.has_result:
             page += self.pages["Clusters"].as_html()
             with suppress(ValueError):

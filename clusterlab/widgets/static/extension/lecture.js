@@ -18,7 +18,7 @@ const TURNS = {
 };
 const USES_ARROWS = "input, select, textarea, .cl-picture, .cl-aiming, .noUi-handle, .cm-content";
 
-const title = (text) => text.querySelector("h1, h2").textContent.replace(/¶/, "").trim();
+const title = (cell) => cell.model.sharedModel.getSource().match(/^\s*##? +(.*)/)?.[1];
 
 // Every notebook has one, which does nothing until a `cl.Lecture()` is shown there.
 export class Lecture {
@@ -48,6 +48,7 @@ export class Lecture {
     addEventListener("keydown", (event) => this.onKey(event), early);
     addEventListener("mousedown", (event) => this.keepSlide(event) && event.preventDefault(), early);
     addEventListener("focusin", (event) => this.keepSlide(event), early);
+    addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || this.keepSlide(event), early);
     this.panel.disposed.connect(() => {
       ending.abort();
       this.notes?.close();
@@ -74,6 +75,7 @@ export class Lecture {
 
   present() {
     this.commands.execute("deck:start");
+    this.panel.content.activate(); // or Space would press one of the bar's buttons
     document.documentElement.requestFullscreen();
   }
 
@@ -134,9 +136,9 @@ export class Lecture {
     }
     this.part("run").toggleAttribute("hidden", !panel.node.querySelector(".cl-still:first-child"));
     if (!presenting && !this.notes) return;
-    const texts = [...panel.node.querySelectorAll(".jp-MarkdownCell .jp-RenderedMarkdown")];
-    const slides = texts.filter((text) => text.querySelector("h1, h2"));
-    const at = Math.max(slides.findIndex((text) => text.closest(".jp-deck-mod-onscreen")), 0);
+    const texts = panel.content.widgets.filter((cell) => cell.model.type === "markdown");
+    const slides = texts.filter(title);
+    const at = Math.max(slides.findIndex((cell) => cell.hasClass("jp-deck-mod-onscreen")), 0);
     if (at === 0) this.began = Date.now();
     const count = `${at + 1} / ${slides.length}`;
     if (this.part("count").textContent !== count) this.part("count").textContent = count;
@@ -144,12 +146,13 @@ export class Lecture {
 
     const page = this.notes.document;
     page.querySelector("#clock").textContent = `${Math.floor((Date.now() - this.began) / 60000)} min`;
-    if (this.noted === at) return;
-    this.noted = at;
     const end = slides[at + 1] ? texts.indexOf(slides[at + 1]) : texts.length;
+    const own = texts.slice(texts.indexOf(slides[at]), end).map((cell) => cell.renderer.node);
+    const words = own.map((text) => text.textContent).join(); // after a reload, they come late
+    if (this.noted === words) return;
+    this.noted = words;
     const next = document.createElement("p");
     next.textContent = `Next: ${slides[at + 1] ? title(slides[at + 1]) : "the end"}`;
-    const own = texts.slice(texts.indexOf(slides[at]), end).map((text) => text.cloneNode(true));
-    page.querySelector("main").replaceChildren(...own, next);
+    page.querySelector("main").replaceChildren(...own.map((text) => text.cloneNode(true)), next);
   }
 }

@@ -30,12 +30,19 @@ class Session {
       .then(() => this.kernel?.requestCommInfo({ target_name: "jupyter.widget" }))
       .catch(() => null) // it was restarted before it could answer
       .then((reply) => (this.expected ??= new Set(Object.keys(reply?.content.comms ?? {}))));
+    context.kernelChanged.connect((_, { oldValue }) => oldValue && this.end());
+    context.statusChanged.connect(() => this.restarting && this.end());
     // When another tab restarts the kernel, this is all that we hear of it.
-    context.iopubMessage.connect((_, message) => {
-      if (message.header.msg_type !== "shutdown_reply") return;
-      this.expected = new Set();
-      for (const output of this.outputs) this.ended.add(output.modelId);
-    });
+    context.iopubMessage.connect((_, { header }) => header.msg_type === "shutdown_reply" && this.end(this.outputs));
+  }
+
+  end(outputs = []) {
+    this.expected = new Set();
+    for (const output of outputs) this.ended.add(output.modelId);
+  }
+
+  get restarting() {
+    return /starting/.test(this.kernel?.status);
   }
 
   get kernel() {
@@ -46,12 +53,12 @@ class Session {
     return this.kernel?.connectionStatus === "connected" && this.kernel.hasComm(id);
   }
 
+  // "live", or else the name of a note.
   state(id) {
-    if (!id) return "stored";
-    if (this.ended.has(id)) return "ended";
+    if (!id || this.ended.has(id)) return "stored";
     if (this.context.isReady && [...sessions].some((session) => session.holds(id))) return "live";
-    if (!this.expected || (this.kernel && this.expected.has(id))) return "waiting";
-    return this.kernel?.status === "unknown" && this.kernel.connectionStatus !== "connected" ? "offline" : "stored";
+    if (!this.expected || this.expected.has(id)) return "waiting";
+    return this.kernel && !this.restarting && this.kernel.connectionStatus !== "connected" ? "offline" : "stored";
   }
 }
 
@@ -75,17 +82,22 @@ class Output extends Panel {
     await this.follow();
   }
 
+  onAfterAttach() {
+    this.follow();
+  }
+
   follow() {
     const state = this.session.state(this.modelId);
-    if (state === "live") return this.live ?? this.showLive();
+    // Drawn before its cell is on the page, a widget would miss being attached, and its tabs would be dead.
+    if (state === "live") return this.live ?? (this.isAttached && this.showLive());
     if (this.live) {
       this.live.dispose();
       [this.live, this.wasLive] = [null, true];
     }
     if (this.isLecture) return;
     const drawn = this.still ?? this.showStill();
-    const off = this.lecture?.presenting ? "presenting" : this.wasLive ? "ended" : "stored";
-    const words = NOTES[["waiting", "offline"].includes(state) ? state : off];
+    const advice = this.lecture?.presenting ? "presenting" : this.wasLive ? "ended" : "stored";
+    const words = NOTES[state === "stored" ? advice : state];
     if (this.note.textContent !== words) this.note.textContent = words;
     return drawn;
   }
