@@ -1,3 +1,4 @@
+import re
 import tracemalloc
 
 import numpy as np
@@ -103,3 +104,41 @@ def test_a_generous_eps_takes_linear_memory():
     tracemalloc.stop()
     assert set(run[-1].labels) == {0}
     assert peak < 300 * len(X)
+
+
+def suggested(model, X):
+    text = model.steps(X)[-1].text
+    assert text.startswith("Every point is noise, because no point is a core point.")
+    return [float(eps) for eps in re.findall(r"ε = (\S+)", text)]
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1e-3, 1, 7777, 1e20])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine", "precomputed"])
+def test_all_noise_names_the_least_eps_that_gives_a_cluster(metric, unit):
+    X = cl.datasets.wine().to_numpy() * unit
+    X = cdist(X, X) if metric == "precomputed" else X
+    least, half = suggested(cl.DBSCAN(1e-20, metric=metric), X)
+    cores = [
+        len(cl.DBSCAN(eps, metric=metric).fit(X).core_sample_indices_)
+        for eps in (0.99 * least, least, half)
+    ]
+    assert cores[0] == 0 < cores[1] and 0.5 < cores[2] / len(X) < 0.6
+
+
+@pytest.mark.parametrize(
+    "X, metric",
+    [
+        (cl.datasets.mixed_penguins(), "gower"),
+        (np.eye(9)[:, :8] + np.eye(9)[:, 1:], "jaccard"),
+        (np.eye(9) + 1, "hamming"),
+        (cloud(5000, 3), "euclidean"),
+        (np.arange(9) * 0.1, "euclidean"),
+    ],
+)
+def test_the_suggested_eps_works_as_printed(X, metric):
+    least = suggested(cl.DBSCAN(1e-9, metric=metric), X)[0]
+    assert cl.DBSCAN(least, metric=metric).fit_predict(X).max() >= 0
+
+
+def test_no_eps_helps_if_min_samples_is_above_the_number_of_points():
+    assert "no ε would do. Lower MinPts to 3 or less" in cl.DBSCAN(9).steps([1, 2, 3])[-1].text

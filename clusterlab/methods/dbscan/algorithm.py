@@ -10,8 +10,9 @@ from ...core.data import Data
 from ...core.method import Method
 from ...core.parameters import COUNT, Control, Rule, Slider
 from ...core.run import Replay, Step
-from ...measures.pairwise import METRIC, between
+from ...measures.pairwise import METRIC
 from .index import INDEXED, build_index
+from .radius import k_distances
 from .search import search
 from .story import PSEUDOCODE, Finished, Setting, Unvisited, Visited
 
@@ -92,9 +93,6 @@ class DBSCAN(Method):
 
     def _usual_eps(self, data: Data, min_samples: int) -> float:
         """An ε that makes most points core, or half of a handful; judged from a sample."""
-        sample = np.arange(0, len(data), len(data) // 100 + 1)
-        distances = np.nan_to_num(between(data, sample, slice(None), self.metric))
-        k = min(min_samples, len(data)) - 1
-        reach = np.partition(distances, k, axis=1)[:, k]
+        reach = k_distances(data, min(min_samples, len(data)), self.metric, most=100)
         eps = 1.3 * np.quantile(reach, 5 / 6) if len(data) > 30 else np.median(reach)
         return float(f"{eps or data.extent / 10:.2g}")

@@ -8,6 +8,7 @@ from ...core.numeric import NOISE, TIE, Bools, Ints
 from ...core.run import Step
 from ...core.words import count, number, sentence
 from ...measures.pairwise import between
+from .radius import k_distances, rounded_up
 from .search import Log
 
 PSEUDOCODE = (
@@ -144,9 +145,24 @@ class Finished(DBSCANStep):
 
     @property
     def text(self) -> str:
+        if not self.setting.log.is_core.any():
+            return f"Every point is noise, because no point is a core point. {self._advice()}"
         return (
             f"Every point has been visited: {count(self.labels.max() + 1, 'cluster')}, with "
             f"{count(self.core.sum(), 'core point')} and "
             f"{count(self.border.sum(), 'border point')}. "
             f"{count(self.noise.sum(), 'point is', 'points are')} noise."
         )
+
+    def _advice(self) -> str:
+        data, k, metric = self.data, self.setting.min_samples, self.setting.metric
+        if k > len(data):
+            return (
+                f"MinPts is {k:,}, but the data has only {count(len(data), 'point')}, so no ε "
+                f"would do. Lower MinPts to {len(data):,} or less."
+            )
+        most = max(30, 4_000_000 // len(data))  # every row, up to 2,000
+        needed = data.remember(("needed", k, metric), lambda: k_distances(data, k, metric, most))
+        least, half = (number(rounded_up(eps)) for eps in (needed[0], needed[len(needed) // 2]))
+        more = f", and with ε = {half} about half or more would be core" * (half != least)
+        return f"None has {k:,} points within ε. With ε = {least} there would be a cluster{more}."

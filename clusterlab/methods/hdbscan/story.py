@@ -1,5 +1,6 @@
 """The steps of HDBSCAN, and what each one says."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,6 +9,7 @@ from ...core.numeric import NOISE, TIE, Bools, Floats, Ints
 from ...core.run import Step
 from ...core.words import count, number, sentence, sizes_listed
 from ...measures.pairwise import between
+from .condensing import condense
 from .record import FEW, Record
 
 PSEUDOCODE = (
@@ -208,15 +210,30 @@ class Finished(HDBSCANStep):
 
     @property
     def text(self) -> str:
-        labels, least = self.labels, self.record.min_cluster_size
+        labels = self.labels
         if not len(self.kept):
-            return (
-                f"The data never splits into two parts of at least {least} points, so every point "
-                "is noise. Lower min_cluster_size or min_samples, or set allow_single_cluster=True."
-            )
+            return self._why_none()
         which = "tips of the tree" if self.record.choice.tips_only else "most stable branches"
         sizes = sizes_listed(np.bincount(labels[labels >= 0]))
         return (
             f"The {which} make {count(len(self.kept), 'cluster')}. Sizes: {sizes}. "
             f"{count(np.sum(labels == NOISE), 'point is', 'points are')} noise."
+        )
+
+    def _why_none(self) -> str:
+        tree, least = self.record.condensed.tree, self.record.min_cluster_size
+        if len(self.data) < least:
+            return (
+                f"A cluster needs at least {least:,} points, and the data has only "
+                f"{len(self.data):,}, so every point is noise. Lower min_cluster_size."
+            )
+        largest = 1 + bisect_left(range(2, least), True, key=lambda m: len(condense(tree, m)) == 1)
+        k = self.record.min_samples
+        advice = f"With MinPts (min_samples) at {k:,}, a least size of {largest:,} would split it."
+        if largest == 1:
+            advice = f"No least size would split it with MinPts (min_samples) at {k:,}."
+            advice += " Try a lower MinPts." * (k > 2)
+        return (
+            f"The data never splits into two parts of at least {least:,} points, so every point is "
+            f"noise. {advice} For one cluster, set allow_single_cluster=True."
         )
