@@ -1,3 +1,4 @@
+import re
 from itertools import combinations, product
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn import datasets, metrics
 import clusterlab as cl
 
 from .helpers import cloud, grids, partition
+from .test_sting import FAR
 
 
 def brute_force(whole_numbers, n_intervals, percent):
@@ -119,3 +121,37 @@ def test_parameters_have_ranges(name, bad, good):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         cl.Clique(**{name: bad}).fit(range(10))
     assert len(cl.Clique(**{name: good}).fit_predict(range(10))) == 10
+
+
+@pytest.mark.parametrize("far", FAR)
+@pytest.mark.parametrize("model", [cl.Clique(), cl.Clique(10, 0.01)], ids=repr)
+def test_far_outliers_are_noise_and_leave_the_clusters(model, far):
+    X, truth = datasets.make_blobs(600, centers=[[0, 0], [8, 1], [3, 8]], random_state=0)
+    run = model.steps(np.vstack([X, far]))
+    assert run.model.n_clusters_ == 3 and set(run[-1].labels[600:]) == {-1}
+    assert metrics.adjusted_rand_score(truth, run[-1].labels[:600]) > 0.7
+    assert "stop short of the far values" in run[0].text
+
+
+@pytest.mark.parametrize(
+    "load, score", [(datasets.load_digits, 0.05), (datasets.load_breast_cancer, 0.3)]
+)
+def test_lopsided_columns_do_not_make_one_cluster_of_everything(load, score):
+    X, truth = load(return_X_y=True)
+    labels = cl.Clique().fit_predict(X)
+    assert 2 <= labels.max() + 1 <= 12 and np.mean(labels == -1) < 0.3
+    assert metrics.adjusted_rand_score(truth, labels) > score
+
+
+def test_the_defaults_invent_no_clusters():
+    rng = np.random.default_rng(0)
+    for X in rng.random((500, 10)), rng.normal(size=(500, 10)), rng.integers(1, 6, (500, 2)):
+        assert cl.Clique().fit(X).n_clusters_ == 1
+
+
+@pytest.mark.parametrize("X", [[1, 2, 5, 6, 7], range(1000), cloud(70, 3)])
+def test_with_no_cluster_the_last_step_names_a_threshold_that_gives_one(X):
+    text = cl.Clique(300, 0.9).steps(X)[-1].text
+    share = float(re.search(r"density_threshold to ([\d.]+) or less", text)[1])
+    assert cl.Clique(300, share).fit(X).n_clusters_ > 0
+    assert cl.Clique(300, 2.5 * share).fit(X).n_clusters_ == 0

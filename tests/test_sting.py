@@ -9,8 +9,11 @@ from scipy.spatial.distance import cdist
 from sklearn import datasets, metrics
 
 import clusterlab as cl
+from clusterlab.views.view import view_of
 
 from .helpers import cloud, grids, partition
+
+FAR = [[[999999, 999999]], [[3, -999999]], [[1e30, 4], [-1e4, 4], [3, 5e3]], [[999999, 4]] * 12]
 
 
 def exact_cells(whole_numbers, n):
@@ -122,3 +125,59 @@ def test_parameters_have_ranges(name, bad, good):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         cl.Sting(**{name: bad}).fit(range(10))
     assert cl.Sting(**{name: good}).fit_predict(range(10)).tolist() == [0] * 10
+
+
+@pytest.mark.parametrize("far", FAR)
+@pytest.mark.parametrize("model", [cl.Sting(), cl.Sting(5, 3)], ids=repr)
+def test_far_outliers_are_noise_and_change_nothing_else(model, far):
+    X = cl.datasets.moons().to_numpy()
+    run = model.steps(np.vstack([X, far]))
+    assert run[-1].labels.tolist() == model.fit_predict(X).tolist() + [-1] * len(far)
+    assert "leaves out" in run[0].text and "top cell holds 200 points" in run[len(run) // 2].text
+
+
+def test_a_query_still_finds_the_points_off_the_grid():
+    model = cl.Sting().fit([1, 2, 5, 6, 7, 999999])
+    assert model.labels_.tolist() == [0, 0, 1, 1, 1, -1]
+    assert model.query({0: (6, None)}).rows.tolist() == [3, 4, 5]
+    assert model.query(mean={0: (100, None)}).rows.tolist() == [5]
+    assert not len(model.query({0: (100, None)}, min_density=2).rows)
+
+
+def test_a_small_distant_cluster_stays_on_the_grid():
+    rng = np.random.default_rng(0)
+    X = np.vstack([rng.normal(size=(400, 2)), rng.normal(30, 1, (25, 2))])
+    assert cl.Sting().fit(X).levels_[0].count.tolist() == [425]
+
+
+@pytest.mark.parametrize(
+    "load, score",
+    [(datasets.load_wine, 0.2), (datasets.load_digits, 0.1), (datasets.load_breast_cancer, 0.4)],
+)
+def test_the_defaults_choose_among_many_columns(load, score):
+    X, truth = load(return_X_y=True)
+    run = cl.Sting().steps(X)
+    assert 2 <= run.model.n_clusters_ <= 12 and "the grid divides only" in run[0].text
+    assert metrics.adjusted_rand_score(truth, run[-1].labels) > score
+    with_outlier = cl.Sting().fit_predict(np.vstack([X, np.full(X.shape[1], 999999)]))
+    assert metrics.adjusted_rand_score(truth, with_outlier[:-1]) > score
+
+
+def test_given_levels_divide_every_column_but_a_slider_keeps_the_chosen_ones():
+    wine, model = cl.datasets.wine(), cl.Sting()
+    assert len(cl.Sting(3).fit(wine).levels_[0].columns) == 13
+    moved = model.adjusted_on(model.read(wine), n_levels=3).fit(wine)
+    assert moved.levels_[0].columns == model.fit(wine).levels_[0].columns
+
+
+@pytest.mark.parametrize("model", [cl.Sting(), cl.Clique()], ids=repr)
+@pytest.mark.parametrize("d", [1, 2, 5])
+def test_the_picture_zooms_in_on_the_grid(model, d):
+    view = view_of(model.steps(np.vstack([cloud(60, d), np.full(d, 999999)])))
+    panel = view.panels[0]
+    assert np.ptp(view.places[:-1, 0]) > np.ptp(panel.xlim) / 3
+    assert "1 point off the grid" in panel.title
+
+
+def test_with_no_dense_cell_the_last_step_gives_the_greatest_count():
+    assert "The fullest holds 3 points" in cl.Sting(2, 4).steps([1, 2, 5, 6, 7])[-1].text

@@ -1,6 +1,9 @@
 """What STING and CLIQUE share: equal intervals on each column, and cells that hold points."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -8,31 +11,49 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from ..core.data import Data
-from ..core.numeric import TIE, Floats, Ints, kernel
+from ..core.numeric import TIE, Bools, Floats, Ints, kernel
 from ..core.words import decimals, listed, number
+
+OUTSIDE = -1  # in place of an interval or a cell
+
+# How far a grid reaches beyond the bulk of a column, in widths of that bulk. A grid that the
+# user gives is the one drawn by hand, from minimum to maximum, unless it would be nearly empty.
+REACH_IF_CHOSEN, REACH_IF_GIVEN = 1, 20
+FURTHEST_CROWD = 50  # to cover one further out, a grid would put the bulk in a single cell
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """The box round the data. An interval holds its lower edge; the last holds both.
+    """The box round the data, less far outliers. An interval holds its lower edge; the last, both.
 
-    >>> data = Data(np.array([[0.1], [0.3], [0.7], [1.1]]))
-    >>> Grid.over(data).locate(data.values, 10).ravel().tolist()
-    [0, 2, 6, 9]
+    >>> data = Data(np.array([[0.1], [0.3], [0.7], [1.1], [999]]))
+    >>> Grid.over(data, REACH_IF_GIVEN).locate(data.values, 10).ravel().tolist()
+    [0, 2, 6, 9, -1]
     """
 
     low: Floats
-    span: Floats
+    high: Floats
     names: tuple[str, ...]
 
     @classmethod
-    def over(cls, data: Data) -> Self:
+    def over(cls, data: Data, reach: float, columns: Iterable[int] | None = None) -> Self:
+        """Outliers are looked for in `columns`, or in all."""
         d = data.dimensions
         plain = [["value"], ["x", "y"]][d - 1] if d <= 2 else [f"x{j}" for j in range(d)]
         given = [] if data.columns is None else data.columns
         names = [name if isinstance(name, str) else f"column {name}" for name in given]
-        low, high = np.array([(x.min(), x.max()) for x in data.values.T]).T
-        return cls(low, high - low, tuple(names or plain))
+        ends = np.array([(x.min(), x.max()) for x in data.values.T])
+        for j in range(d) if columns is None else columns:
+            ends[j] = data.remember(("ends", j, reach), partial(_ends, data.values[:, j], reach))
+        return cls(ends[:, 0], ends[:, 1], tuple(names or plain))
+
+    @property
+    def span(self) -> Floats:
+        return self.high - self.low
+
+    def holds(self, X: Floats) -> Bools:
+        """Which values are within the box."""
+        return (self.low <= X) & (self.high >= X)
 
     def shares(self, X: Floats) -> Floats:
         """How far along its column's range each value is, from 0 to 1."""
@@ -40,7 +61,8 @@ class Grid:
 
     def locate(self, X: Floats, n_intervals: int) -> Ints:
         """The interval of each value. One that ties with an edge is on it, as on paper."""
-        return np.minimum(((self.shares(X) + TIE) * n_intervals).astype(np.int64), n_intervals - 1)
+        places = np.minimum((self.shares(X) + TIE) * n_intervals, n_intervals - 1)
+        return np.where(self.holds(X), places, OUTSIDE).astype(np.int64)
 
     def edge(self, column: Any, interval: Any, n_intervals: int) -> Any:
         """Where an interval begins."""
@@ -67,6 +89,34 @@ class Grid:
             f"There is no column {key!r}. Give a name ({listed(map(repr, self.names))}), or a "
             f"number from 0 to {len(self.names) - 1}."
         )
+
+
+def _ends(column: Floats, reach: float) -> tuple[float, float]:
+    """The least and the greatest value that is within reach of the column's bulk.
+
+    The bulk is the middle 80% of the values, widened to take in any crowd of different values
+    outside it: that may be a small cluster. Copies of one value, such as 999999, are no crowd.
+    """
+    x = np.sort(column)
+    different = x[np.append(True, x[1:] > x[:-1])]
+    low, high = _middle(x)
+    if low == high:  # nearly all are the same, so take the scale from the different values
+        low, high = min(low, _middle(different)[0]), max(high, _middle(different)[1])
+    if low == high:
+        return x[0], x[-1]
+    crowd, width = max(4, int(len(x) ** 0.5 / 2)), high - low
+    first, last = different[:-crowd], different[crowd:]
+    away = np.maximum(first - high, low - last)
+    crowded = (last - first <= np.maximum(width, away) / 4) & (away <= FURTHEST_CROWD * width)
+    low, high = first[crowded].min(initial=low), last[crowded].max(initial=high)
+    near = x[(x >= low - reach * (high - low)) & (x <= high + reach * (high - low))]
+    return near[0], near[-1]
+
+
+def _middle(ordered: Floats) -> tuple[float, float]:
+    """The ends of what is left without the lowest tenth and the highest."""
+    tenth = math.ceil(len(ordered) / 10) if len(ordered) > 3 else 0
+    return ordered[tenth], ordered[-1 - tenth]
 
 
 def distinct(cells: Ints) -> tuple[Ints, Ints]:

@@ -1,20 +1,22 @@
 """Choosing a grid's fineness and density from the data: where its peaks stand clearest."""
 
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 
 from ..core.numeric import Bools, Ints
-from .grid import connected, distinct, touching
+from .grid import OUTSIDE, connected, distinct, touching
 
+T = TypeVar("T")
 NOISE_SHARES = np.geomspace(0.005, 0.5, 12)
 CLEAR = 1.25  # chance moves the root of a count by about 0.5
 
 
-def clearest(grids: Iterable[tuple[int, Ints]], diagonals: bool) -> tuple[int, int]:
-    """The best number of intervals, and the least count for a dense cell there.
+def clearest(grids: Iterable[tuple[T, Ints]], diagonals: bool) -> tuple[T, int]:
+    """The settings of the best grid, and the least count for a dense cell there.
 
-    Each of `grids` is a number of intervals, and the cell that this gives each point.
+    Each of `grids` is some settings, and the cell that they give each point.
     """
     trials = ((merit, n, least) for n, cells in grids for merit, least in _trials(cells, diagonals))
     return max(trials, key=lambda trial: trial[0])[1:]
@@ -26,6 +28,7 @@ def _trials(places: Ints, diagonals: bool) -> Iterator[tuple[float, int]]:
     A peak is a group of dense cells that touches no other, even at a corner, and whose greatest
     count is clearly above the least. Every further cluster is a crumb.
     """
+    places = places[(places != OUTSIDE).all(axis=1)]
     cells, owners = distinct(places)
     counts = np.bincount(owners)
     near = touching(cells, diagonals=True)

@@ -9,7 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.path import Path
 
+from ..core.data import Data
 from ..core.numeric import Floats, Ints
+from ..core.words import count
 from ..methods.grid import Grid, distinct
 from . import marks
 from .artists import Shape
@@ -69,6 +71,18 @@ def shadows(cells: Ints, n_intervals: int) -> Floats:
     boxes, k = np.tile([0.0, 0, 1, 1], (len(corners), 1)), corners.shape[1]
     boxes[:, :k], boxes[:, 2 : 2 + k] = corners, shrink / n_intervals
     return boxes
+
+
+def zoomed(plane: Plane, data: Data, grid: Grid) -> Plane:
+    """Leave the points that are off the grid out of view, if they would make the rest a speck."""
+    inside = grid.holds(data.values).all(axis=1)
+    if inside.all() or not inside.any():
+        return plane
+    places = plane.places(data)
+    if (5 * np.ptp(places[inside], axis=0) >= np.ptp(places, axis=0)).all():
+        return plane
+    near = Plane.of(Data(data.values[inside], columns=data.columns))
+    return replace(near, title=f"{count(int(np.sum(~inside)), 'point')} off the grid")
 
 
 class GridOnData:

@@ -10,7 +10,7 @@ from ..core.words import count, decimals, number, shorten
 from ..methods.clique.clusters import Cluster
 from ..methods.clique.story import CliqueStep, Connected, Counted, Described, Divided, Joined
 from . import marks
-from .cells import GridOnData, corners_of, fill, in_pixels, shadows
+from .cells import GridOnData, corners_of, fill, in_pixels, shadows, zoomed
 from .lattice import KINDS, draw_lattice
 from .panel import Box, Panel
 from .style import ACCENT, GREY, INK, MUTED, color, marker
@@ -25,6 +25,8 @@ Units = list[tuple[Ints, str]]  # some units, and their colour
 class CliqueView(View):
     def layout(self) -> list[Panel]:
         self.strips, self.clusters = self.run[0].strips, self.run[-1].chosen
+        self.plane = zoomed(self.plane, self.data, self.strips.grid)
+        self.places = self.plane.places(self.data)
         self.grid = GridOnData(self.strips.grid, self.plane)
         main, (x, y, width, height) = self.split(350)
         upper: Box = x, 195, width, height - 195
@@ -115,7 +117,8 @@ class CliqueView(View):
                 middles = (boxes[:, :2] + boxes[:, 2:] / 2) * self._room + (LEFT, FOOT)
                 marks.dots(ax, middles, "x", 7, color=ACCENT, width=1.4, zorder=4)
         sample = strips.grid.shares(self.data.values[:: len(self.data) // MOST_DOTS + 1])
-        places = sample[:, [a, b]] * self._room + (LEFT, FOOT)
+        shares = sample[:, [a, b]]
+        places = shares[((shares >= 0) & (shares <= 1)).all(axis=1)] * self._room + (LEFT, FOOT)
         marks.dots(ax, places, "o", min(self.size / 3, 2), face=INK)
         self._title(ax, f"Units of {len(subspace)} columns" + ", seen in 2" * (len(subspace) > 2))
         self._axes(ax, a, strips.grid.names[b], *self._ends(b))

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 
 from ..core.numeric import Bools, Floats, Ints
 from ..core.words import count, decimals, number, shorten
+from ..methods.grid import OUTSIDE
 from ..methods.sting.story import Joined, Pooled, StingStep
 from . import marks
-from .cells import DROPPED, KEPT, GridOnData, corners_of, fill, in_pixels, key, shadows
+from .cells import DROPPED, KEPT, GridOnData, corners_of, fill, in_pixels, key, shadows, zoomed
 from .panel import Box, Panel
 from .style import ACCENT, COLORS, FAINT, GREY, INK, MUTED, color
 from .view import View, shows
@@ -23,6 +24,8 @@ class StingView(View):
     def layout(self) -> list[Panel]:
         self.search = self.run[0].search
         self.levels = self.search.levels
+        self.plane = zoomed(self.plane, self.data, self.levels[0].grid)
+        self.places = self.plane.places(self.data)
         self.grid = GridOnData(self.levels[0].grid, self.plane)
         main, (x, y, width, height) = self.split(390)
         upper: Box = x, 140, width, height - 140
@@ -76,7 +79,7 @@ class StingView(View):
         """Which points are in some cells of a level."""
         inside = np.isin(np.arange(len(self.levels[depth])), cells)
         for level in self.levels[depth:]:
-            inside = inside[level.owners]
+            inside = inside[level.owners] & (level.owners != OUTSIDE)
         return inside
 
     def _layer(self, ax: Axes, step: StingStep, depth: int) -> None:

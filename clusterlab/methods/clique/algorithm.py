@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.special import pdtrc
 
 from ...core.data import Data
 from ...core.method import Method
@@ -12,7 +13,7 @@ from ...core.numeric import TIE
 from ...core.parameters import COUNT, Control, Rule, Slider
 from ...core.run import Replay, Step
 from ...core.words import count
-from ..grid import Grid
+from ..grid import REACH_IF_CHOSEN, REACH_IF_GIVEN, Grid
 from ..resolution import clearest
 from .clusters import clusters_of, summarise
 from .story import PSEUDOCODE, Connected, Counted, Described, Divided, Joined
@@ -74,11 +75,15 @@ class Clique(Method):
         self.max_units = max_units
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
-        grid = Grid.over(data)
+        grid = self._grid(data)
         n_intervals, share = self._settings(data, grid)
-        fewest = int(share * len(data) * (1 + TIE)) + 1
-        strips = Strips.of(data.values, grid, n_intervals, fewest)
-        climb, complete = self._climb(strips)
+        while True:
+            fewest = int(share * len(data) * (1 + TIE)) + 1
+            strips = Strips.of(data.values, grid, n_intervals, fewest)
+            climb, complete = self._climb(strips)
+            if self.density_threshold != "auto" or not self._is_too_low(climb, complete):
+                break
+            share *= 2
         yield Divided(data, climb, 0, share)
         for k, level in enumerate(climb, 1):
             if k > 1:
@@ -111,6 +116,18 @@ class Clique(Method):
             level = next_level(level, 0 if is_last else JOINS_PER_UNIT * most)
         return levels, True
 
+    def _is_too_low(self, climb: list[Level], complete: bool) -> bool:
+        """Whether τ leaves too many pairs to search, or only pairs that are dense by chance."""
+        strips = climb[0].strips
+        if 3 * strips.fewest > strips.n_points / strips.n_intervals:
+            return False  # twice τ would break even a uniform column into pieces
+        if len(climb) == 1:
+            return not complete and self.max_dimensions != 1
+        pairs, average = climb[1], strips.n_points / strips.n_intervals**2
+        if len(pairs.tally) == 1 or average < 3 or not pairs.dense.any():
+            return False
+        return bool(len(pairs.units) * pdtrc(pairs.counts.max() - 1, average) > 0.05)
+
     def _too_many(self, k: int, joining: bool) -> str:
         what = f"{JOINS_PER_UNIT} candidates for each of " if joining else ""
         return (
@@ -119,12 +136,19 @@ class Clique(Method):
             "max_dimensions, use fewer columns, or raise max_units."
         )
 
+    def _grid(self, data: Data) -> Grid:
+        return Grid.over(data, REACH_IF_CHOSEN if self.n_intervals == "auto" else REACH_IF_GIVEN)
+
     def _settings(self, data: Data, grid: Grid) -> tuple[int, float]:
         """ξ and τ, as given or as chosen."""
         xi, tau, n = self.n_intervals, self.density_threshold, len(data)
         is_flat = np.count_nonzero(grid.span) <= 2
         guesses = [c * n**0.4 for c in (1.2, 0.85, 1.7)] if is_flat else [1.3 * n**0.3]
-        sizes = [max(4, round(guess)) for guess in guesses] if isinstance(xi, str) else [int(xi)]
+        if isinstance(xi, str):
+            most = data.remember("CLIQUE's most intervals", lambda: _resolution(data, grid))
+            sizes = [max(4, round(min(guess, most))) for guess in guesses]
+        else:
+            sizes = [int(xi)]
         size, share = sizes[0], min(1.5 / sizes[0] ** 2, 0.5)  # a plane's average, and half again
         if is_flat and (isinstance(xi, str) or isinstance(tau, str)):
             grids = ((size, grid.locate(data.values, size)) for size in sizes)
@@ -133,7 +157,8 @@ class Clique(Method):
         return size, share if isinstance(tau, str) else float(tau)
 
     def controls(self, data: Data) -> list[Control]:
-        n_intervals, share = self._settings(data, Grid.over(data))
+        n_intervals, share = self._settings(data, self._grid(data))
+        share = getattr(self, "density_threshold_", share)
         usual = max(1 / n_intervals ** min(data.dimensions, 2), 1 / len(data))
         step = float(10.0 ** np.floor(np.log10(usual / 4)))
         high = min(step * round(10 * usual / step), 1.0)
@@ -144,3 +169,9 @@ class Clique(Method):
 
     def suited_to(self, data: Data) -> dict[str, Any]:
         return {"n_intervals": "auto", "density_threshold": "auto"}
+
+
+def _resolution(data: Data, grid: Grid) -> float:
+    """With more intervals than this, values that come in steps, such as ratings, leave gaps."""
+    steps = [np.diff(np.unique(x)).min(initial=np.inf) for x in data.values.T]
+    return float(np.max(grid.span / np.maximum(steps, TIE * grid.span))) + 1

@@ -12,6 +12,8 @@ from ...core.words import count, shorten
 from ..grid import distinct
 from .units import Level, Strips, components
 
+MOST = 0.8  # of the points; a lone cluster with more divides nothing
+CHANCE = 20  # independent columns seldom give a greater `dependence`
 Box = tuple[range, ...]  # a stretch of intervals on each column of a subspace
 
 
@@ -72,6 +74,13 @@ class Cluster:
         return float(self.size * fullness)
 
     @property
+    def dependence(self) -> float:
+        """How much fuller it is than independent columns would make it: a log-likelihood ratio."""
+        n = self.strips.n_points
+        expected = n * (self.strips.counts[self.units] / n).prod(axis=1).sum()
+        return float(max(self.size * np.log(self.size / expected) - abs(self.size - expected), 0))
+
+    @property
     def has_idle_column(self) -> bool:
         """Whether it is little more than a cluster of fewer columns, stretched along another."""
         k, most = len(self.subspace), len(self.units) / (0.7 * self.strips.n_intervals)
@@ -100,13 +109,24 @@ def summarise(clusters: list[Cluster], strips: Strips) -> tuple[Ints, list[Clust
 
     Take the clusters of the most surprising subspace. From each other subspace in turn, take
     those that are mostly new points, and at least a tenth as surprising as the best cluster.
+
+    Lopsided columns put nearly all the points in one surprising cluster. If that is all that
+    is found, try again with `dependence`.
     """
     clusters = [cluster for cluster in clusters if not cluster.has_idle_column]
-    surprises = {cluster: cluster.surprise for cluster in clusters}
+    labels, chosen = _choose({cluster: cluster.surprise for cluster in clusters}, strips)
+    if len(chosen) == 1 and chosen[0].size > MOST * strips.n_points:
+        again = _choose({c: c.dependence for c in clusters if c.dependence > CHANCE}, strips)
+        if len(again[1]) > 1 and 2 * np.sum(again[0] != NOISE) > strips.n_points:
+            return again
+    return labels, chosen
+
+
+def _choose(surprises: dict[Cluster, float], strips: Strips) -> tuple[Ints, list[Cluster]]:
     totals: dict[tuple[int, ...], float] = defaultdict(float)
     for cluster, surprise in surprises.items():
         totals[cluster.subspace] += surprise
-    ranked = sorted(clusters, key=lambda cluster: -round(totals[cluster.subspace], 6))
+    ranked = sorted(surprises, key=lambda cluster: -round(totals[cluster.subspace], 6))
     labels, chosen = np.full(strips.n_points, NOISE), list[Cluster]()
     taken, worthwhile = np.uint64(0), max(surprises.values(), default=0) / 10
     for cluster in ranked:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from decimal import ROUND_FLOOR, Context
 from typing import Self
 
 import numpy as np
@@ -56,11 +57,18 @@ class Divided(CliqueStep):
     def text(self) -> str:
         constant = int(np.sum(self.strips.grid.span == 0))
         left_out = f" Leave out {count(constant, 'constant column')}."
+        far = np.flatnonzero(~self.strips.grid.holds(self.data.values).all(axis=1))
+        short = (
+            f" The intervals stop short of the far values in {self.data.group(far, 3)}."
+            if len(far)
+            else ""
+        )
         return (
             f"Cut each column into ξ = {count(self.strips.n_intervals, 'equal interval')}. A unit "
             f"is dense if it holds more than τ = {number(100 * self.share)}% of the "
             f"{count(len(self.data), 'point')}: that is, at least {self.strips.fewest:,}."
             + (left_out if 0 < constant < self.data.dimensions else "")
+            + short
         )
 
 
@@ -168,7 +176,13 @@ class Described(CliqueStep):
     @property
     def text(self) -> str:
         if not self.chosen:
-            return "There are no clusters. Lower density_threshold, or use fewer intervals."
+            fullest = self.levels[0].counts.max()
+            share = Context(2, ROUND_FLOOR).divide(2 * int(fullest) - 1, 2 * len(self.data))
+            return (
+                f"There are no clusters, because the fullest interval holds only {fullest:,} of "
+                f"the {count(len(self.data), 'point')}. "
+                f"Lower density_threshold to {share:f} or less."
+            )
         first, noise = self.chosen[0], int(np.sum(self.summary == NOISE))
         opening = (
             f"The labels show {count(len(self.chosen), 'cluster')}, leaving out "

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...core.numeric import Bools, Floats, Ints, kernel
-from ..grid import Grid, connected, distinct
+from ..grid import OUTSIDE, Grid, connected, distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Strips:
         cells, found, bits = grid.locate(X, n_intervals), [], []
         for j in np.flatnonzero(grid.span).tolist() or [0]:  # a constant column tells nothing
             column = cells[:, j].copy()
-            intervals, counts = np.unique(column, return_counts=True)
+            intervals, counts = np.unique(column[column != OUTSIDE], return_counts=True)
             found.append([np.full_like(counts, j), intervals, counts])
             bits += [np.packbits(column == i) for i in intervals[counts >= fewest]]
         columns, intervals, counts = np.concatenate(found, axis=1)

@@ -1,23 +1,20 @@
 """STING: keep statistics in a pyramid of cells, and answer questions from the top down."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import Ints
 from ...core.parameters import Control, Rule, Slider
-from ..grid import Grid, distinct
+from ..grid import REACH_IF_CHOSEN, REACH_IF_GIVEN, Grid
 from ..resolution import clearest
+from .defaults import FINEST, MOST_LEVELS, clearest_columns, grid_on, usual_sizes
 from .pyramid import bottom_level, level_above
 from .query import Answer, Box, Ranges, answer
 from .story import PSEUDOCODE, Descended, Joined, Pooled, Search, StingStep
-
-MOST_LEVELS = 21
-FINEST = 2 ** (MOST_LEVELS - 1)  # intervals on a column
 
 
 class Sting(Method):
@@ -28,8 +25,9 @@ class Sting(Method):
     n_levels : the pyramid's height. The top is one cell, and each level halves every interval,
         so the bottom has 2 ** (n_levels − 1) on each column. "auto" chooses from the data.
     min_density : the fewest points in a dense bottom cell. "auto" chooses from the data.
-    columns : the names or numbers of the columns that say where a point is; None for all.
-        The cells keep statistics of the other columns too.
+    columns : the names or numbers of the columns that say where a point is. The cells keep
+        statistics of the other columns too. None means all; but if `n_levels` is "auto" and
+        there are more than four, it means those that show the clearest peaks.
 
     Attributes
     ----------
@@ -68,8 +66,9 @@ class Sting(Method):
         self.columns = columns
 
     def _run(self, data: Data) -> Iterator[StingStep]:
-        grid = Grid.over(data)
-        columns = self._columns(grid)
+        columns = self._columns(data)
+        reach = REACH_IF_CHOSEN if self.n_levels == "auto" else REACH_IF_GIVEN
+        grid = grid_on(data, reach, columns)
         n_intervals, least = self._settings(data, grid, columns)
         levels = [bottom_level(data.values, grid, columns, n_intervals)]
         while levels[0].n_intervals > 1:
@@ -99,30 +98,32 @@ class Sting(Method):
         boxes = Box.of(where, grid, "where"), Box.of(mean, grid, "mean")
         return answer(self.levels_, self._points, min_density, *boxes)
 
-    def _columns(self, grid: Grid) -> list[int]:
+    def _columns(self, data: Data) -> list[int]:
+        if self.columns is None and self.n_levels == "auto":
+            return list(data.remember("STING's columns", lambda: clearest_columns(data)))
         if self.columns is None:
-            return list(range(len(grid.names)))
+            return list(range(data.dimensions))
         keys = [self.columns] if np.isscalar(self.columns) else self.columns
         if not len(keys):
             raise ValueError("columns must be None, or name at least one column, but it is empty.")
         try:
-            return sorted({grid.column(key) for key in keys})
+            return sorted(set(map(Grid.over(data, 0, []).column, keys)))
         except ValueError as error:
             raise ValueError(f"columns must name columns of X. {error}") from None
 
     def _settings(self, data: Data, grid: Grid, columns: list[int]) -> tuple[int, float]:
         """The bottom level's intervals and the least density, as given or as chosen."""
-        if isinstance(self.n_levels, str):
-            usual = _usual_intervals(grid.locate(data.values, FINEST)[:, columns])
-            fewest = 4 if len(columns) <= 4 else 2  # with few columns, all halves would touch
-            sizes = [n for n in (usual, usual // 2) if n >= fewest]
-        else:
-            sizes = [2 ** (int(self.n_levels) - 1)]
+        finest = grid.locate(data.values, FINEST)[:, columns]
+        sizes = usual_sizes(finest) if self.n_levels == "auto" else [2 ** (int(self.n_levels) - 1)]
         if len(sizes) == 1 and not isinstance(self.min_density, str):
             return sizes[0], self.min_density
-        grids = ((n, grid.locate(data.values, n)[:, columns]) for n in sizes)
-        n, least = clearest(grids, diagonals=True)
+        n, least = clearest(((n, finest // (FINEST // n)) for n in sizes), diagonals=True)
         return n, least if isinstance(self.min_density, str) else self.min_density
+
+    def adjusted_on(self, data: Data, /, **changes: Any) -> Self:
+        """Moving the Levels slider must not bring back the columns that "auto" left out."""
+        is_chosen = self.columns is None and len(self._columns(data)) < data.dimensions
+        return self.adjusted(**({"columns": self._columns(data)} if is_chosen else {}) | changes)
 
     def controls(self, data: Data) -> list[Control]:
         fitted = self if hasattr(self, "levels_") else Sting().fit(data)
@@ -134,18 +135,5 @@ class Sting(Method):
         ]
 
     def suited_to(self, data: Data) -> dict[str, Any]:
-        columns = None
-        if data.dimensions > 4:  # too many for a grid: take the two least like a single hump
-            second, _, fourth = Sting(1).fit(data).levels_[0].sums.powers[0].T
-            flatness = second**2 / np.where(fourth > 0, fourth, 1)
-            columns = np.argsort(-flatness)[:2].tolist()
+        columns = Sting().adjusted_on(data).columns
         return {"n_levels": "auto", "min_density": "auto", "columns": columns}
-
-
-def _usual_intervals(finest_cells: Ints) -> int:
-    """The finest grid whose occupied cells hold a few different points each."""
-    places = distinct(finest_cells)[0]
-    n, most = 4, len(places) / max(2, 0.3 * len(places) ** 0.25)
-    while n < FINEST and len(distinct(places // (FINEST // (2 * n)))[0]) < most:
-        n *= 2
-    return n

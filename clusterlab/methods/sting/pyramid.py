@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.numeric import Floats, Ints, kernel
-from ..grid import Grid, distinct
+from ..grid import OUTSIDE, Grid, distinct
 
 FEWEST_FOR_A_TYPE = 20  # points; fewer fit almost any distribution
 MISFIT = 9.21  # a χ² with two degrees of freedom is this large one time in a hundred
@@ -95,9 +95,13 @@ class Level:
 
 def bottom_level(X: Floats, grid: Grid, columns: list[int], n_intervals: int) -> Level:
     """The one look at the points. Each is pooled as if it were a cell with a count of 1."""
-    cells, owners = distinct(grid.locate(X, n_intervals)[:, columns])
+    places, owners = grid.locate(X, n_intervals)[:, columns], np.full(len(X), OUTSIDE)
+    if not (inside := (places != OUTSIDE).all(axis=1)).all():
+        X, places = X[inside], places[inside]
+    cells, owners[inside] = distinct(places)
     points = Sums(np.ones(len(X), dtype=np.int64), grid.shares(X), np.zeros((*X.shape, 3)), X, X)
-    return Level(grid, columns, n_intervals, cells, owners, _pool(points, owners, len(cells)))
+    sums = _pool(points, owners[inside], len(cells))
+    return Level(grid, columns, n_intervals, cells, owners, sums)
 
 
 def level_above(level: Level) -> Level:

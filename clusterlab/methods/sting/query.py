@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.numeric import NOISE, TIE, Bools, Floats, Ints
 from ...core.words import count
-from ..grid import Grid, connected, touching
+from ..grid import OUTSIDE, Grid, connected, touching
 from .pyramid import Level
 
 Ranges = Mapping[Any, tuple[float | None, float | None]]
@@ -52,16 +52,12 @@ class Answer:
     relevant: list[Ints]  # those of them that passed
     regions: Ints  # the region of each of `cells`
     labels: Ints = field(repr=False)  # the region of each row, or −1
+    rows: Ints = field(repr=False)  # the points that answer it; those off the grid have no region
 
     @property
     def cells(self) -> Ints:
         """The bottom cells that answer the query."""
         return self.relevant[-1]
-
-    @property
-    def rows(self) -> Ints:
-        """The points that answer it."""
-        return np.flatnonzero(self.labels != NOISE)
 
     def __repr__(self) -> str:
         return (
@@ -89,4 +85,7 @@ def answer(levels: list[Level], X: Floats, min_density: float, where: Box, mean:
     regions[in_order] = connected(len(found), pairs)
     labels = np.full(len(X), NOISE)
     labels[rows] = regions[bottom.owners[rows]]
-    return Answer(examined, [*relevant[:-1], found], regions[found], labels)
+    far = np.flatnonzero((bottom.owners == OUTSIDE) & (min_density <= 1))  # each is as if alone
+    far = far[where.meets(X[far], X[far]) & mean.meets(X[far], X[far])]
+    rows = np.sort(np.append(rows, far))
+    return Answer(examined, [*relevant[:-1], found], regions[found], labels, rows)

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...core.numeric import Ints
+from ...core.numeric import NOISE, Ints
 from ...core.run import Step
 from ...core.words import count, decimals, listed, number, shorten
+from ..grid import OUTSIDE
 from .pyramid import Level
 from .query import Answer
 
@@ -28,6 +29,11 @@ class Search:
     levels: list[Level]
     min_density: float
     answer: Answer
+
+    @property
+    def outliers(self) -> Ints:
+        """The rows that the grid leaves out."""
+        return np.flatnonzero(self.levels[-1].owners == OUTSIDE)
 
     def focus(self, depth: int) -> int:
         """The cell that the story follows: the fullest at the bottom, and those above it."""
@@ -71,6 +77,7 @@ class Pooled(StingStep):
         about = f"its mean {shorten(level.grid.names[j], 20)}"
         if self.at_bottom:
             return (
+                f"{self._left_out()}"
                 f"Level {self.depth} has {count(level.n_intervals, 'interval')} a side. Only its "
                 f"{count(len(level), 'occupied cell')} will be stored. The fullest holds "
                 f"{count(level.count[cell], 'point')}, and {about} is {mean}."
@@ -84,6 +91,15 @@ class Pooled(StingStep):
             f"and not from the points. The marked one has {count(len(counts), 'child', 'children')}"
             f": its count is {total}, and {about}, weighted by their counts, is {mean}."
         )
+
+    def _left_out(self) -> str:
+        text, far = "", self.search.outliers
+        if len(self.level.columns) < self.data.dimensions:
+            names = listed(shorten(self.level.grid.names[j], 20) for j in self.level.columns)
+            text = f"Of the {self.data.dimensions:,} columns, the grid divides only {names}. "
+        if len(far):
+            text += f"The grid leaves out {self.data.group(far, 3)}, far from the rest, as noise. "
+        return text
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +128,7 @@ class Descended(StingStep):
             verdict = "too few, so there are none" if failed else "enough, so it is relevant"
             return (
                 f"The query: which bottom cells have a count of at least {least}? The top cell "
-                f"holds {count(len(self.data), 'point')}. That is {verdict}."
+                f"holds {count(self.level.count[0], 'point')}. That is {verdict}."
             )
         skipped = len(self.level) - len(self.examined)
         text = f"Level {self.depth}: examine {count(len(self.examined), 'cell')}"
@@ -141,11 +157,15 @@ class Joined(StingStep):
     def text(self) -> str:
         answer, labels = self.search.answer, self.labels
         if not len(answer.cells):
-            return "No cell is dense, so every point is noise. Lower min_density or n_levels."
-        sizes = [f"{size:,}" for size in np.bincount(labels[answer.rows])]
+            return (
+                "No cell is dense, so every point is noise. The fullest holds "
+                f"{count(self.level.count.max(), 'point')}: lower min_density to that or less, or "
+                "use fewer levels."
+            )
+        sizes = [f"{size:,}" for size in np.bincount(labels[labels != NOISE])]
         stored = sum(map(len, self.search.levels))
         return (
             f"Dense cells that touch make {count(len(sizes), 'cluster')}, of size {listed(sizes)}. "
-            f"That leaves {count(len(labels) - len(answer.rows), 'point')} as noise. The query "
+            f"That leaves {count(np.sum(labels == NOISE), 'point')} as noise. The query "
             f"examined {sum(map(len, answer.examined)):,} of the {stored:,} stored cells."
         )
