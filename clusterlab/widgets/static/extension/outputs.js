@@ -12,7 +12,7 @@ const NOTES = {
   stored: "This is a stored copy. To make it live, run the cells above it, and then its own cell.",
   ended: "This is a stored copy: the live one has stopped. To get it back, run the cells above it, and then its own cell.",
   waiting: "This is a stored copy. Waiting for the kernel, which may still have the live one…",
-  offline: "This is a stored copy: the kernel does not answer. If the server has stopped, start it, reload this page and run the cells again.",
+  offline: "This is a stored copy: the kernel does not answer. If the server has stopped, start it again and run the cells.",
   presenting: "This is a stored copy. To make it live, press “Run all cells” below.",
 };
 
