@@ -31,6 +31,7 @@ def test_a_lesson_runs_and_all_its_players_show(lab, page, lesson):
     players = sum(bool(re.match(r"<\w+, step \d+ of ", text)) for text in shown)
     widgets = sum(bool(re.match(r"<(?!Figure|Plot|Axes|Run|Tree)[A-Z]", text)) for text in shown)
     assert widgets >= 2
+    expect(page.locator(".cl-still")).to_have_count(0)
     expect(page.locator(".cl-picture[data-step]")).to_have_count(players)
     expect(page.locator(".cl-widget > .jupyter-widgets")).to_have_count(widgets)
     expect(page.get_by_text(re.compile("Error displaying widget|Loading widget"))).to_have_count(0)
