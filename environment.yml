@@ -14,6 +14,7 @@ dependencies:
   - lazy-loader>=0.4
   - liac-arff>=2.5
   - matplotlib-base>=3.10
+  - narwhals>=2.0.1
   - nbclient>=0.10
   - nbconvert>=7.16.6
   - numba>=0.61

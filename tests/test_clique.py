@@ -152,6 +152,6 @@ def test_the_defaults_invent_no_clusters():
 @pytest.mark.parametrize("X", [[1, 2, 5, 6, 7], range(1000), cloud(70, 3)])
 def test_with_no_cluster_the_last_step_names_a_threshold_that_gives_one(X):
     text = cl.Clique(300, 0.9).steps(X)[-1].text
-    share = float(re.search(r"density_threshold to ([\d.]+) or less", text)[1])
+    share = float(re.search(r"density τ to ([\d.]+) or less", text)[1])
     assert cl.Clique(300, share).fit(X).n_clusters_ > 0
     assert cl.Clique(300, 2.5 * share).fit(X).n_clusters_ == 0

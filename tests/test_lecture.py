@@ -37,7 +37,11 @@ def test_a_reset_undoes_everything_and_closes_the_old_widget():
     old._datasets.value, old.predict = "Moons", True
     lecture.click()
     assert np.ravel(slide.widget.data).tolist() == [1, 2, 5, 6, 7]
-    assert (slide.widget.index, slide.widget.predict, lecture.description) == (1, False, "Reset all")
+    assert (slide.widget.index, slide.widget.predict, lecture.description) == (
+        1,
+        False,
+        "Reset all",
+    )
     assert old.comm is None and old._screen.comm is None
 
 

@@ -16,6 +16,7 @@ from ..comparing import Trial, matched, trial
 from ..core.checks import as_data
 from ..core.method import Method
 from ..core.numeric import NOISE, Ints
+from ..core.pairing import paired_rows
 from ..core.words import count, listed, shorten
 from ..views.comparison import named_methods
 from ..views.grouping import draw_answers, draw_groups
@@ -123,7 +124,7 @@ class Grouping(w.VBox):
         if given.dtype == bool:
             if len(given) != n:
                 raise ValueError(f"There are {n} points, but the mask has {len(given)} values.")
-            return np.flatnonzero(given)
+            return np.flatnonzero(paired_rows(rows, self._data.index, "the mask"))
         known = np.arange(n) if given.dtype.kind in "iu" else pd.DataFrame(self._data.table()).index
         if unknown := given[~pd.Index(given).isin(known)].tolist():
             raise ValueError(

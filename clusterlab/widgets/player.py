@@ -230,7 +230,7 @@ class Player(w.Box):
             if not self._moving_point or self._session.seconds < SLOW:
                 self._change(state, self._drag, self._drag.step)
             else:
-                self._view.places = state.plane.places(state.data)
+                self._view.places = self._view.plane.places(state.data)
                 self._draw(self.index, "Let go to run the method again.")
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def click(state: State, view: View, step: Step, at: Pixel) -> State | None:
         return None
     if (row := row_at(view, at)) is not None:
         return state.without_point(row)
-    point = state.plane.moved(state.plane.center, panel.place(*at))
+    point = view.plane.moved(view.plane.center, panel.place(*at))
     return state.with_point(len(state.data), point)
 
 
@@ -55,7 +55,7 @@ def grab(state: State, view: View, step: Step, at: Pixel) -> Drag | None:
     if row is None or not state.data.editable:
         return None
     point, panel = state.data.values[row], view.panels[0]
-    return Drag(lambda to: state.with_point(row, state.plane.moved(point, panel.place(*to))))
+    return Drag(lambda to: state.with_point(row, view.plane.moved(point, panel.place(*to))))
 
 
 def _handle_at(view: View, step: Step, at: Pixel) -> Handle | None:

@@ -119,8 +119,7 @@ class Birch(Method):
             self._match_columns(data, reset=True)
             self._tree, self._origin = self._start_stream(data), data.origin
         else:
-            self._match_columns(data, reset=False)
-            self._next_pass(data)
+            self._next_pass(data := self._read_new(X))
         if self._tree.n_subclusters < self._needed:  # no error, for more points may yet come
             warnings.warn(self._too_few(self._tree), ConvergenceWarning, stacklevel=2)
         self._global_phase()
@@ -178,7 +177,7 @@ class Birch(Method):
         if max(wanted, MOST_COMPARED) < len(sizes):
             raise ValueError(
                 f"There are {len(sizes):,} subclusters; at most {MOST_COMPARED:,} can be merged. "
-                'Raise the threshold, or leave it at "auto".'
+                'Raise the threshold. In Python, you can also leave it at "auto".'
             )
         weights = sizes if self._uses("weighted") else np.ones(len(sizes))
         merging = ward(centers, weights) if wanted < len(sizes) else ()

@@ -132,8 +132,8 @@ class Clique(Method):
         what = f"{JOINS_PER_UNIT} candidates for each of " if joining else ""
         return (
             f"CLIQUE stopped at subspaces of {count(k, 'column')}: there are more than {what}the "
-            f"{self.max_units:,} dense units that max_units allows. Raise density_threshold, set "
-            "max_dimensions, use fewer columns, or raise max_units."
+            f"{self.max_units:,} dense units that are allowed. Raise density_threshold. In Python, "
+            "you can also set max_dimensions, use fewer columns, or raise max_units."
         )
 
     def _grid(self, data: Data) -> Grid:

@@ -181,7 +181,7 @@ class Described(CliqueStep):
             return (
                 f"There are no clusters, because the fullest interval holds only {fullest:,} of "
                 f"the {count(len(self.data), 'point')}. "
-                f"Lower density_threshold to {share:f} or less."
+                f"Lower the density τ to {share:f} or less."
             )
         first, noise = self.chosen[0], int(np.sum(self.summary == NOISE))
         opening = (

@@ -89,7 +89,11 @@ class DBSCAN(Method):
 
     def suited_to(self, data: Data) -> dict[str, Any]:
         min_samples = min(max(self.min_samples, 5), max(2, round(len(data) / 3)))
-        return {"eps": self._usual_eps(data, min_samples), "min_samples": min_samples}
+        eps, index = (
+            self._usual_eps(data, min_samples),
+            "auto" if data.is_matrix else self.algorithm,
+        )
+        return {"eps": eps, "min_samples": min_samples, "algorithm": index}
 
     def _usual_eps(self, data: Data, min_samples: int) -> float:
         """An ε that makes most points core, or half of a handful; judged from a sample."""

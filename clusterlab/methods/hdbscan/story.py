@@ -225,15 +225,15 @@ class Finished(HDBSCANStep):
         if len(self.data) < least:
             return (
                 f"A cluster needs at least {least:,} points, and the data has only "
-                f"{len(self.data):,}, so every point is noise. Lower min_cluster_size."
+                f"{len(self.data):,}, so every point is noise. Lower the least size."
             )
         largest = 1 + bisect_left(range(2, least), True, key=lambda m: len(condense(tree, m)) == 1)
         k = self.record.min_samples
-        advice = f"With MinPts (min_samples) at {k:,}, a least size of {largest:,} would split it."
+        advice = f"With MinPts at {k:,}, a least size of {largest:,} would split it."
         if largest == 1:
-            advice = f"No least size would split it with MinPts (min_samples) at {k:,}."
+            advice = f"No least size would split it with MinPts at {k:,}."
             advice += " Try a lower MinPts." * (k > 2)
         return (
             f"The data never splits into two parts of at least {least:,} points, so every point is "
-            f"noise. {advice} For one cluster, set allow_single_cluster=True."
+            f"noise. {advice} In Python, allow_single_cluster=True allows one cluster."
         )

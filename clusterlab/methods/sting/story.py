@@ -159,8 +159,8 @@ class Joined(StingStep):
         if not len(answer.cells):
             return (
                 "No cell is dense, so every point is noise. The fullest holds "
-                f"{count(self.level.count.max(), 'point')}: lower min_density to that or less, or "
-                "use fewer levels."
+                f"{count(self.level.count.max(), 'point')}: lower the minimum density to that or "
+                "less, or use fewer levels."
             )
         sizes = [f"{size:,}" for size in np.bincount(labels[labels != NOISE])]
         stored = sum(map(len, self.search.levels))

@@ -133,7 +133,7 @@ class Split(XMeansStep):
         if not self.winners:
             news = f"No split raises BIC, but later ones might. To look ahead, split {clusters}"
         elif self.winners > len(self.chosen):
-            news = f"max_clusters has room only for the best of the splits. {news}"
+            news = f"The limit on k leaves room only for the best of the splits. {news}"
         best = self.best_before
         rank = f"k = {best.k} is still best, with {score(best)}"
         rank = "the best so far" if self.model.bic > best.bic else rank
@@ -155,7 +155,7 @@ class Returned(XMeansStep):
     @property
     def text(self) -> str:
         why = {
-            "max_clusters": f"k has reached max_clusters, {self.last.k}",
+            "max_clusters": f"k has reached its upper limit, {self.last.k}",
             "far enough": f"k = {self.last.k} is well past the best k",
             "no split": "No split raises BIC, and the clusters are too small to look further",
         }[self.stop]
@@ -193,7 +193,7 @@ class Finished(XMeansStep):
 
     @property
     def text(self) -> str:
-        why = "k can go no lower than min_clusters."
+        why = "k has reached its lower limit."
         if self.pair and self.merged:
             why = f"Merging clusters {listed(self.pair)} would make BIC {score(self.merged)}."
         sizes = sizes_listed(self.model.sizes, most=5)

@@ -175,7 +175,7 @@ def _words(text: str) -> list[str]:
 
 def _run_apart(word: str, known: set[str]) -> list[str]:
     """The names in `C-D`, `1+2` or `CD`. Digits are never taken apart: 12 is not 1 and 2."""
-    names = []
+    names: list[str] = []
     for part in filter(None, re.split(r"\+|(?<=\w)-|^-$", word)):
         is_run = _key(part) not in known and _key(part).isalpha() and set(_key(part)) <= known
         names += list(_key(part)) if is_run else [part]

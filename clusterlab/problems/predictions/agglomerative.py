@@ -136,7 +136,7 @@ def what_is_left(step: Cut | DianaCut, run: Run, index: int) -> Question | None:
         step.labels,
         why=step.text,
         hint="Each branch that the dashed line crosses is a cluster: follow it down.",
-        mistakes={ONE_MORE: step.tree.cut(k + 1)},
+        mistakes={ONE_MORE: step.tree.cut(k + 1)} if k < step.tree.n_distinct else {},
     )
 
 

@@ -83,11 +83,9 @@ def _point(data: Data, row: int, score: float, facts: str) -> Candidate:
 
 @asks(Added)
 def next_edge(step: Added, run: Run, index: int) -> Question | None:
-    if step.edge and np.isclose(
-        *step.tree.heights[step.edge - 1 : step.edge + 1], TIE, 0
-    ):  # the sentence on show names this edge
-        return None
     data, lengths, pieces = step.data, step.tree.heights, run[index - 1].labels
+    if step.edge and lengths[step.edge] <= lengths[step.edge - 1] * (1 + TIE):
+        return None  # the sentence on show names this edge, as the other side of a tie
     metric = run.model.get_params()["metric"]
     longer = np.searchsorted(lengths, 1.05 * lengths[step.edge], side="right")
     edges = [step.edges[step.edge], *step.edges[longer : longer + 2]]

@@ -167,7 +167,7 @@ def _sums(weights: Floats, x: Floats) -> tuple[str, str]:
     """Σw and Σwx, with enough digits for a weighted mean."""
     mass = weights.sum()
     places = max(decimals(mass), 2) + 1
-    return number(mass, places), number(weights @ x, decimals(mass * np.ptp(x)) + 1)
+    return number(mass, places), number(np.sum(weights * x), decimals(mass * np.ptp(x)) + 1)
 
 
 def _shared(pulls: Floats, power: float) -> Floats:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ... import datasets
 from ...analysis.scripting import GIVEN, call
+from ...core.pairing import as_pandas
 from ...reading.load import load
 
 LABELLED = {"labelled": True}
@@ -39,7 +40,9 @@ class Source:
     @classmethod
     def given(cls, table: Any) -> Self:
         """A copy, so that later changes to the user's table cannot part it from its labels."""
-        table = (table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)).copy()
+        table = (
+            table if isinstance(table, pd.DataFrame) else pd.DataFrame(as_pandas(table))
+        ).copy()
         return cls(Path(table.attrs.get("loaded", {}).get("path", "Your table")).name, table)
 
     @classmethod
