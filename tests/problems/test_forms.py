@@ -57,14 +57,13 @@ CASES = [
             "C–D",
             "C — D",
             "A with B.",
-            "A to B",
             "dc",
             ["A", "B"],
             {"C", "D"},
             pd.Index(["A", "B"]),
         ],
         ["A", "none", "{}", [], "ABC"],
-        ["AZ", ["Z"], 3],
+        ["AZ", ["Z"], 3, "A to D", " " * 10**6],
     ),
     (
         Question("", Members(VALUES), [1, 2]),
@@ -154,7 +153,7 @@ def test_each_way_of_writing_an_answer(question, right, wrong, unreadable):
     assert [given for given in [*right, question.answer] if not question.judge(given).right] == []
     assert [given for given in wrong if question.judge(given).right] == []
     for answer in unreadable:
-        with pytest.raises(ValueError, match=r"Give|not|Put|comma|two ways"):
+        with pytest.raises(ValueError, match=r"Give|not|Put|comma|two ways|too long"):
             question.judge(answer)
 
 

@@ -41,6 +41,8 @@ def typed(text: str) -> str:
     >>> typed("（２，−３）."), typed("C–D")
     ('(2,-3)', 'C-D')
     """
+    if len(text) > 5000:
+        raise ValueError("That is too long for an answer: use at most 5,000 characters.")
     return text.translate(_PLAIN).strip().removesuffix(".")
 
 

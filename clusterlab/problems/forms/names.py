@@ -59,7 +59,7 @@ class Members(Form):
 
     def _split(self, text: str) -> Iterator[str]:
         known = set(map(_key, self.names))
-        between = r"(?i)[,;&{}\[\]]|\b(?:and|with|to|rows?)\b"
+        between = r"(?i)[,;&{}\[\]]|\b(?:and|with|rows?)\b"
         for part in [text] if _key(text) in known else re.split(between, typed(text)):
             if _key(part) in known:
                 yield part
