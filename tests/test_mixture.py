@@ -102,7 +102,7 @@ def test_each_column_has_its_own_floor():
 def test_a_collapse_is_held_and_told():
     run = em(2, reg_covar=0).steps([3, 3, 3, 8, 8, 8])
     assert partition(run.model.labels_) == HALVES and np.isfinite(run.model.lower_bound_)
-    assert "as thin as reg_covar allows" in run[2].text
+    assert "has the least variance allowed" in run[2].text
 
 
 @shapes

@@ -135,6 +135,8 @@ def test_seeds_masks_and_single_points_are_paired():
 def test_starting_centres_are_paired(kind, frame):
     expected = kind(3, init=X[:3].to_numpy()).steps(X)[1].labels
     assert np.array_equal(kind(3, init=frame(X[list("cab")][:3])).steps(X)[1].labels, expected)
+    rows = [X[list("cab")].iloc[row] for row in range(3)]
+    assert np.array_equal(kind(3, init=rows).steps(X)[1].labels, expected)
 
 
 @pytest.mark.parametrize("shape", ["diag", "tied", "spherical"])

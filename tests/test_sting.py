@@ -14,6 +14,7 @@ from clusterlab.views.view import view_of
 from .helpers import cloud, grids, partition
 
 FAR = [[[999999, 999999]], [[3, -999999]], [[1e30, 4], [-1e4, 4], [3, 5e3]], [[999999, 4]] * 12]
+FAR += [[[999999, 4]] * 90]
 
 
 def exact_cells(whole_numbers, n):

@@ -33,7 +33,8 @@ def paired_rows(given: Any, names: pd.Index | None, what: str, other: str = "X")
 
 def paired_columns(given: Any, names: pd.Index | None, what: str, other: str = "X") -> Any:
     """`given`, with its columns in the order of `names`, which are those of the `other` table."""
-    given = as_pandas(given)
+    is_rows = isinstance(given, list | tuple) and given and all(type(r) is pd.Series for r in given)
+    given = pd.DataFrame(list(given)) if is_rows else as_pandas(given)
     if isinstance(given, pd.DataFrame) and _by_name(given.columns, names, "column", what, other):
         return given.take(given.columns.get_indexer(names), axis=1)
     return given

@@ -19,6 +19,7 @@ OUTSIDE = -1  # in place of an interval or a cell
 # How far a grid reaches beyond the bulk of a column, in widths of that bulk. A grid that the
 # user gives is the one drawn by hand, from minimum to maximum, unless it would be nearly empty.
 REACH_IF_CHOSEN, REACH_IF_GIVEN = 1, 20
+CODE = 1000  # a value this far out is no part of the bulk, even if many rows hold it
 FURTHEST_CROWD = 50  # to cover one further out, a grid would put the bulk in a single cell
 
 
@@ -99,6 +100,10 @@ def _ends(column: Floats, reach: float) -> tuple[float, float]:
     """
     x = np.sort(column)
     different = x[np.append(True, x[1:] > x[:-1])]
+    low, high = _middle(different)
+    is_code = abs(x - np.clip(x, low, high)) > CODE * (high - low)
+    if len(different) > 10 and is_code.mean() < 0.5:
+        x = x[~is_code]
     low, high = _middle(x)
     if low == high:  # nearly all are the same, so take the scale from the different values
         low, high = min(low, _middle(different)[0]), max(high, _middle(different)[1])

@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from ..core.run import Run
 from ..core.words import count
 from ..problems.forms import Members, Place
 from ..problems.predicting import next_question
@@ -20,6 +21,7 @@ class Predictor:
         self.box = QuestionBox(self._reveal, self.ask)
         self._slider, self._show = slider, show
         self._view: View | None = None
+        self._run: Run | None = None  # the one that the results are for
         self._shown = self._hidden = 0
         self._results: dict[int, bool] = {}  # by step: whether it was right at the first try
         self._seen = 0  # no answer on a step up to this one is a first try
@@ -28,9 +30,11 @@ class Predictor:
     def follow(self, view: View | None) -> None:
         """Ask about this run from now on; or, given None, stop."""
         old, self._view = self._view, view
+        self._leave_question()
         if view:
-            view.hide_next = True
-            self._start_again()
+            is_new = view.run is not self._run or (self._results and not self._slider.value)
+            view.hide_next, self._run = True, view.run
+            self._start_again() if is_new else self.ask()
         elif old:
             old.marked, old.hide_next, self.box.question = (), False, None
             self._go(self._slider.value)
@@ -41,8 +45,7 @@ class Predictor:
 
     def ask(self) -> None:
         assert self._view
-        if self.box.question and not self.box.first_try:  # leaving it does not undo a try
-            self._seen = max(self._seen, self._hidden)
+        self._leave_question()
         run, right, asked = self._view.run, sum(self._results.values()), len(self._results)
         found = next_question(run, self._slider.value)
         if found is None:
@@ -82,6 +85,10 @@ class Predictor:
     def _reveal(self, first_try: bool) -> None:
         self._results.setdefault(self._hidden, first_try)
         self._go(self._hidden)
+
+    def _leave_question(self) -> None:
+        if self.box.question and not self.box.first_try:  # coming back does not undo a try
+            self._seen = max(self._seen, self._hidden)
 
     def _start_again(self) -> None:
         self._results, self._seen, self.box.question = {}, 0, None

@@ -15,8 +15,10 @@ from clusterlab.problems.forms import (
     Members,
     Number,
     Numbers,
+    Place,
     Units,
 )
+from clusterlab.problems.problem import problem
 from clusterlab.problems.question import Question
 
 ABCDE, VALUES = tuple("ABCDE"), ("1", "2", "5", "6", "7")
@@ -101,9 +103,9 @@ CASES = [
     ),
     (
         Question("", Groups(tuple("ABCDEF")), [0, 0, 1, 1, 0, 0]),
-        ["C,D and A,B,E,F", "C, D and A, B, E, F", "c d & a b e f", "C,D AND A,B,E,F"],
+        ["C,D and A,B,E,F", "C, D and A, B, E, F", "c d & a b e f", "C,D AND A,B,E,F", "C&D, ABEF"],
         ["C and A,B,D,E,F"],
-        ["C,D A,B,E,F"],
+        ["C,D A,B,E,F", "C and D, ABEF", "C,D ABEF", "C, D and ABEF", "CD–ABEF", "CD+ABEF"],
     ),
     (
         Question("", Numbers(2), [2, 28.17]),
@@ -112,14 +114,16 @@ CASES = [
         ["2,28,17", "2 -28,17", "2; 28,170", "2 28 17"],
     ),
     (
-        Question("", Numbers(3), [3, 9, 29]),
+        Question("", Numbers(3, names=("N", "LS", "SS")), [3, 9, 29]),
         [
             "CF = (3, 9, 29)",
             "N = 3, LS = 9, SS = 29",
             "(N, LS, SS) = (3, 9, 29)",
             "N: 3 LS: 9 SS: 29",
+            "N=3, SS=29, LS=9",
+            "d(CD,A)=3, d(CD,B)=9, d(CD,E)=29",
         ],
-        ["CF = (3, 3, 29)"],
+        ["CF = (3, 3, 29)", "N=3, SS=9, LS=29"],
         ["CF = (3, 9)"],
     ),
     (
@@ -210,3 +214,20 @@ def test_numbers_are_read_as_meant_or_not_at_all(values, point, between):
         assert Numbers(len(values)).read(text) == tuple((value,) for value in values)
     except ValueError:
         assert between == " " and " -" in text  # which could be a subtraction
+
+
+@pytest.mark.parametrize("topic", cl.practice())
+def test_named_numbers_are_paired_by_name(topic):
+    for question in problem(topic, 5).questions:
+        form = question.form
+        if isinstance(form, Numbers) and form.names:
+            rows = zip(form.names, form.read(question.right), strict=True)
+            named = [f"centre {n}: {row}" if n.isdigit() else f"{n} = {row}" for n, row in rows]
+            assert question.judge(", ".join(reversed(named)).replace(",)", ")")).right
+
+
+def test_each_number_has_its_own_tolerance():
+    rises = problem("ward", 5).questions[1]
+    assert [rises.judge(given).right for given in ("4.5, 60.47", "4.2, 60.17")] == [True, False]
+    place = Question("", Place(1, slack=0.001), 40.137)
+    assert [place.judge(given).right for given in (40.137, 40.1)] == [True, False]

@@ -132,6 +132,8 @@ def test_help_is_no_first_try_and_a_new_run_has_a_new_tally():
     player = cl.play(cl.KMeans(2, init=[5, 6]), [1, 2, 5, 6, 7], predict=True)
     box, n = player._predictor.box, len(list(questions(player.run)))
     box._hint()
+    player.predict = False
+    player.predict = True
     assert f"{n - 1} of {n} right" in finish(player)
     player.index = 1  # answers that are known already change nothing
     assert f"{n - 1} of {n} right" in finish(player)

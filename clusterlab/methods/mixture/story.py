@@ -125,7 +125,7 @@ class Maximised(MixtureStep):
 
     def _opening(self) -> str:
         if self.mixture.floored.any():
-            return f"Gaussian {self.mixture.floored.argmax()} is as thin as reg_covar allows."
+            return f"Gaussian {self.mixture.floored.argmax()} has the least variance allowed."
         return "Fit each Gaussian to its shares."
 
     def _move(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -12,6 +13,7 @@ import pandas as pd
 from ...core.words import listed
 from .form import Form, flat, typed
 
+UNCLEAR = "It is not clear where each cluster ends. Put each one in braces, like {P, Q} {R}."
 BRACES = str.maketrans("()[]", "{}{}")
 CAPTION = r"(?i)\bclusters? ?\w* *[:=]|\b\w+ *[:=](?= *\{)"  # "Cluster 1:", or "C1 =" before braces
 
@@ -107,7 +109,7 @@ class Groups(Form):
     def _split(self, text: str) -> list[Any]:
         """Whole-number labels, or the text of each cluster."""
         text = re.sub(CAPTION, "|", typed(text).translate(BRACES)).strip(" |")
-        text = re.sub(r"(?i)\band\b|&", " and ", text)
+        text = re.sub(r"(?i)\band\b| & ", " and ", text)
         words = _words(text)
         whole = all(re.fullmatch(r"-?\d+", word) for word in words) and text.count("{") < 2
         if whole and len(words) == len(self.names) and set(words) != set(self.names):
@@ -117,7 +119,10 @@ class Groups(Form):
                 return [text]
             text = outer[1]
         pieces = re.split(r"\{([^{}]*)\}?", text)
-        return pieces[1::2] + [group for bare in pieces[::2] for group in self._unbraced(bare)]
+        groups = pieces[1::2] + [group for bare in pieces[::2] for group in self._unbraced(bare)]
+        if len(groups) == 1 < len(self.names) and not outer:  # such as `AB-CD`
+            raise ValueError(UNCLEAR)
+        return groups
 
     def _unbraced(self, text: str) -> list[str]:
         """`A, B | C`, `AB, C` and `A, B and C, D` are clear. `A, B, C and D` is not."""
@@ -125,13 +130,16 @@ class Groups(Form):
         if "}" not in text:
             if divider := next((sign for sign in "|\n/;" if sign in text), None):
                 return text.split(divider)
-            if len(words) < 2 or self._has_runs(words):
+            runs = [self._has_runs([word]) for word in words]
+            gaps = {gap.strip() for gap in re.findall(r"(?:[\s,]|\band\b)+", text)}
+            singles_meet = not all(a or b for a, b in pairwise(runs))
+            if len(words) < 2 or (any(runs) and not (singles_meet and len(gaps) > 1)):
                 return words
             halves = re.split(r"\band\b", text)
             is_a_list = ", " in text and (len(halves) > 2 or len(_words(halves[-1])) == 1)
-            if 1 < len(halves) < max(len(words), 3) and not is_a_list:
+            if 1 < len(halves) < max(len(words), 3) and not is_a_list and not any(runs):
                 return halves
-        raise ValueError(f"It is not clear where each cluster ends. Put {self.how}.")
+        raise ValueError(UNCLEAR)
 
     def _has_runs(self, words: list[str]) -> bool:
         """Whether some word, such as `AB` or `A-B`, is a cluster already."""

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import product
 from numbers import Real
 from typing import Any
@@ -15,6 +15,7 @@ from ...core.words import count, decimals, number
 from .arithmetic import THOUSANDS, evaluate
 from .form import Form, flat, typed
 
+NAME = r"(?<![^\s,;(])[a-z]\w*(?: \d|\([^()]*\))? *[=:]"  # as in `SS =`, `unit 2:` or `d(A, B) =`
 GROUPING = r"[;()\[\]{}]"
 
 
@@ -27,6 +28,7 @@ class Number(Form):
     """
 
     slack: float = 0.01  # raise it if rounding on the way to the answer can cost more
+    tenths: bool = True  # whether one decimal will do, for a value of 1 or more
 
     @classmethod
     def near(cls, value: float, error: float = 0) -> "Number":
@@ -61,7 +63,7 @@ class Number(Form):
 
     def same(self, given: float, value: float) -> bool:
         to_a_tenth = abs(value) >= 1 and given % 1 != 0 and math.isclose(given, round(given, 1))
-        return abs(given - value) <= max(self.slack, 0.05 * to_a_tenth) + 1e-9
+        return abs(given - value) <= max(self.slack, 0.05 * to_a_tenth * self.tenths) + 1e-9
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,9 @@ class Numbers(Form):
     columns: int = 1
     ordered: bool = True
     slack: float = 0.01
+    _: KW_ONLY
+    share: float = 0  # of each number, by which it may be out beyond `slack`
+    names: Sequence[str] = ()  # of the rows; an answer that uses them may be in any order
 
     @property
     def how(self) -> str:
@@ -103,17 +108,29 @@ class Numbers(Form):
         )
         if len(values) != size:
             raise ValueError(f"Give {self.how}.")
-        return tuple(map(tuple, np.reshape(values, (self.rows, self.columns)).tolist()))
+        rows = np.reshape(values, (self.rows, self.columns))
+        rows = rows[self._order(given)] if isinstance(given, str) else rows
+        return tuple(map(tuple, rows.tolist()))
 
     def write(self, value: Any) -> str:
         rows = (", ".join(map(Number(self.slack).write, row)) for row in value)
         return ", ".join(f"({row})" if self.columns > 1 else row for row in rows)
 
     def same(self, given: Any, value: Any) -> bool:
-        close = Number(self.slack).same
-        fits = np.array([[all(map(close, mine, true)) for true in value] for mine in given])
+        fits = np.array([[all(map(self._close, mine, true)) for true in value] for mine in given])
         pairs = np.diag_indices(self.rows) if self.ordered else linear_sum_assignment(~fits)
         return bool(fits[pairs].all())
+
+    def _close(self, given: float, value: float) -> bool:
+        return Number(self.slack + self.share * abs(value)).same(given, value)
+
+    def _order(self, text: str) -> list[int]:
+        """Where the text has each row, going by the last word of names such as `centre 1:`."""
+        labels = re.findall(NAME, typed(text).lower())
+        said = [re.findall(r"[a-z]+|\d+", label)[-1] for label in labels]
+        names = [name.lower() for name in self.names]
+        is_named = bool(names) and sorted(said) == sorted(names)
+        return list(map(said.index, names) if is_named else range(self.rows))
 
     def _parse(self, text: str) -> list[float]:
         """The one reading that has as many numbers as are wanted."""
@@ -144,10 +161,13 @@ class Place(Numbers):
     def for_a_click(self) -> "Place":
         return replace(self, slack=max(self.slack, self.reach))
 
+    def _close(self, given: float, value: float) -> bool:
+        return Number(self.slack, tenths=self.slack >= 0.01).same(given, value)
+
 
 def _without_names(text: str) -> str:
     """`CF = (3, 9, 29)` and `N = 3, LS = 9, SS = 29` are both three numbers."""
-    return re.sub(r"^[^\d=]*=|(?<![^\s,;(])[a-z]\w*( \d)? *[=:]", "", typed(text).lower())
+    return re.sub(rf"^[^\d=]*=|{NAME}", "", typed(text).lower())
 
 
 def _splits(text: str) -> Iterator[list[str]]:

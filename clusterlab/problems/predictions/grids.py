@@ -33,7 +33,7 @@ def pooled_mean(step: sting.Pooled, run: Run, index: int) -> Question | None:
     return Question(
         f"The marked cell's parent has children with counts {listed(counts, 8)}. Their means of "
         f"{level.grid.names[j]} are {listed(shown, 8)}. What is the parent's mean?",
-        Number(slack=2 * 10.0 ** -decimals(width)),
+        Number(slack=2 * 10.0 ** -decimals(width), tenths=width >= 1),
         level.mean[cell, j],
         why=f"It is ({' + '.join(map('{} × {}'.format, counts, shown))}) / {counts.sum()}.",
         hint="Count × mean gives back the sum of a child's points.",

@@ -52,7 +52,7 @@ def birch(random: Random) -> Problem | None:
         _radius("F tries its nearest subcluster. What would the radius be with F in it?", run[6]),
         Question(
             "At the end, what is the clustering feature (N, LS, SS) of the largest subcluster?",
-            Numbers(3),
+            Numbers(3, names=("N", "LS", "SS")),
             [n, linear, squares],
             why=f"It holds {run.data.group(members)}: count them, add them, and add their squares.",
             hint="N is the count, LS the sum, and SS the sum of the squares.",

@@ -125,7 +125,7 @@ def hdbscan(random: Random) -> Problem | None:
     questions = [
         Question(
             "What are the core distances, from left to right?",
-            Numbers(7),
+            Numbers(7, names=names),
             cores,
             why="Each is the distance to the second nearest other point, which makes 3 in all.",
             hint="Find the least radius round each point that holds MinPts points.",

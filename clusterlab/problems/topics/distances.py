@@ -118,7 +118,7 @@ def binary_distances(random: Random) -> Problem | None:
         ),
         Question(
             f"The shop adds {more} goods, which neither buys. Give Hamming, then Jaccard, now.",
-            Numbers(2),
+            Numbers(2, names=("Hamming", "Jaccard")),
             [measures.hamming(*wider), measures.jaccard(*wider)],
             why=f"Hamming falls to {differ}/{n + more}. Jaccard stays at {differ}/{differ + both}.",
             hint=f"Write {more} more columns of zeros. Which denominators do they enter?",
@@ -148,7 +148,7 @@ def cluster_distances(random: Random) -> Problem | None:
     questions = [
         Question(
             "Give the six distances across: AC, AD, AE, BC, BD and BE.",
-            Numbers(6),
+            Numbers(6, names=("AC", "AD", "AE", "BC", "BD", "BE")),
             pairs,
             why=f"They are the square roots of {joined(pairs**2)}.",
             hint="Use Pythagoras for each pair. You may write a root as sqrt(5).",

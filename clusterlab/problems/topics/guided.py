@@ -31,7 +31,7 @@ def seeded_k_means(random: Random) -> Problem | None:
     questions = [
         Question(
             "Where do centres 0 and 1 start?",
-            Numbers(2),
+            Numbers(2, names="01"),
             run[0].centers,
             why=f"They are {listed(f'({added(x[y == c])}) / 2' for c in (0, 1))}.",
             hint="Use only the seeds.",
@@ -47,7 +47,7 @@ def seeded_k_means(random: Random) -> Problem | None:
         ),
         Question(
             "Where do centres 0 and 1 move to?",
-            Numbers(2),
+            Numbers(2, names="01"),
             run[2].centers,
             why=run[2].text,
             hint="Each centre goes to the mean of its cluster.",
@@ -55,7 +55,7 @@ def seeded_k_means(random: Random) -> Problem | None:
         ),
         Question(
             "Start again, but keep every seed in its cluster. Where do the centres move to now?",
-            Numbers(2),
+            Numbers(2, names="01"),
             kept[2].centers,
             why=kept[2].text,
             hint="Only the unlabelled points choose. Then take the means, seeds included.",

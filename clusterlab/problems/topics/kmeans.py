@@ -80,7 +80,7 @@ def plus_plus(random: Random) -> Problem | None:
     questions = [
         Question(
             "Give D² for each of the six points, from left to right.",
-            Numbers(6),
+            Numbers(6, names=tuple(name)),
             one**2,
             why=f"Their distances from {values[first]} are {listed(one.astype(int))}.",
             hint="D is a point's distance from the nearest centre so far. A centre's own is 0.",
@@ -96,7 +96,7 @@ def plus_plus(random: Random) -> Problem | None:
         ),
         Question(
             f"In fact {name[second]} is drawn. Give the six values of D² now.",
-            Numbers(6),
+            Numbers(6, names=tuple(name)),
             two**2,
             why=f"The distances from the nearer centre are {listed(two.astype(int))}.",
             hint="Each point measures to whichever of the two centres is nearer.",

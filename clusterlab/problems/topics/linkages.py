@@ -1,5 +1,6 @@
 """Agglomerative clustering by hand: three linkages on a matrix, and Ward's on a line."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -53,7 +54,7 @@ def on_a_matrix(linkage: str, random: Random) -> Problem | None:
         ),
         Question(
             "How far is that new cluster from each of the other three, taken alphabetically?",
-            Numbers(3),
+            Numbers(3, names=tuple(named(others))),
             updated,
             why=f"Take {MEANING[linkage]}: {'; '.join(working)}.",
             hint=f"Two clusters are as far apart as {MEANING[linkage]}.",
@@ -92,7 +93,13 @@ for name in COMBINE:
     topic(f"{name}-link", lesson=8, keep_if=mistakes_cost_marks)(partial(on_a_matrix, name))
 
 
-@topic("ward", lesson=8, keep_if=mistakes_cost_marks)
+def _own_slack(problem: Problem) -> Problem:
+    """Each rise may be out by a share of itself, and not of the larger one."""
+    first, rises, *rest = problem.questions
+    return replace(problem, questions=[first, replace(rises, form=Numbers(2, share=0.006)), *rest])
+
+
+@topic("ward", lesson=8, keep_if=mistakes_cost_marks, revise=_own_slack)
 def ward(random: Random) -> Problem | None:
     values = np.sort(random.choice(np.arange(1, 25), 5, replace=False))
     gaps = squareform(abs(values[:, None] - values))

@@ -48,7 +48,7 @@ def gower(random: Random) -> Problem | None:
     questions = [
         Question(
             "What are the ranges of age and of height?",
-            Numbers(2),
+            Numbers(2, names=("age", "height")),
             ranges,
             why=f"They are {listed(spans)}.",
             hint="Use all four rows.",
@@ -56,7 +56,7 @@ def gower(random: Random) -> Problem | None:
         ),
         Question(
             "How much do A and B differ in each of the four columns, from 0 to 1?",
-            Numbers(4),
+            Numbers(4, names=tuple(table.columns)),
             parts[1],
             why=f"The gaps, {listed(gaps[1])}, are divided by the ranges. One category differs.",
             hint="A number gives its gap as a share of the range. A category gives 0 or 1.",
@@ -103,7 +103,7 @@ def k_modes(random: Random) -> Problem | None:
     questions = [
         Question(
             "In how many columns does each row, A to H, differ from prototype 0?",
-            Numbers(8),
+            Numbers(8, names=names),
             misses[0],
             why=f"Prototype 0 is {', '.join(table.iloc[starts[0]])}.",
             hint="Compare the rows with it cell by cell. A row differs from itself in none.",

@@ -91,7 +91,7 @@ def rand_index(random: Random) -> Problem | None:
     questions = [
         Question(
             f"Of the {pairs} pairs, how many share a class (S), and how many a cluster (T)?",
-            Numbers(2),
+            Numbers(2, names="ST"),
             [s, t],
             why=f"Class by class, {added(inside[0])}. Cluster by cluster, {added(inside[1])}.",
             hint="Count the pairs inside each group from its size, and add.",

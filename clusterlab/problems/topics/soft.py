@@ -41,7 +41,7 @@ def em(random: Random) -> Problem | None:
     questions = [
         Question(
             "What are the heights of Gaussians 0 and 1 at the point B?",
-            Numbers(2),
+            Numbers(2, names="01"),
             heights[1],
             why=f"They are {listed(f'exp(−{d}/{2 * variance})' for d in squares[1])}.",
             hint="Put B and each mean into the formula. You may write exp(-9/8).",
@@ -49,7 +49,7 @@ def em(random: Random) -> Problem | None:
         ),
         Question(
             "E-step: what share (responsibility) of A, B, C and D does Gaussian 0 take?",
-            Numbers(4, slack=0.025),
+            Numbers(4, slack=0.025, names="ABCD"),
             shares,
             why=f"For B, weight × height is {listed(map(number, odds))}, so its share is "
             f"{number(odds[0])} / ({added(odds)}). The others go likewise.",
@@ -109,7 +109,7 @@ def fuzzy_c_means(random: Random) -> Problem | None:
     questions = [
         Question(
             "What are the memberships of A, B, C and D in cluster 0?",
-            Numbers(4, slack=0.02),
+            Numbers(4, slack=0.02, names="ABCD"),
             u[:, 0],
             why=f"B's squared distances are {near} and {far}, so it has (1/{near}) / "
             f"(1/{near} + 1/{far}) = {far}/{near + far}. The others go likewise.",
@@ -119,7 +119,7 @@ def fuzzy_c_means(random: Random) -> Problem | None:
         ),
         Question(
             "What weight does each of the four points get in the mean for centre 0?",
-            Numbers(4, slack=0.02),
+            Numbers(4, slack=0.02, names="ABCD"),
             u[:, 0] ** 2,
             why=f"They are the squares of {joined(u[:, 0])}.",
             hint="A weight is a membership to the power m. Do not yet divide by their sum.",
@@ -128,7 +128,7 @@ def fuzzy_c_means(random: Random) -> Problem | None:
         ),
         Question(
             "Where do centres 0 and 1 move to?",
-            Numbers(2, slack=0.1),
+            Numbers(2, slack=0.1, names="01"),
             centres,
             why=f"They are {listed(means)}.",
             hint="Each is a weighted mean of all four points. Divide by the sum of the weights.",

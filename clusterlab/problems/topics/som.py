@@ -50,7 +50,7 @@ def som(random: Random) -> Problem | None:
         ),
         Question(
             "What share of the way to P does each unit move, from unit 0 to unit 3?",
-            Numbers(4),
+            Numbers(4, names="0123"),
             shares,
             why=f"They are d = {listed(steps)} steps from the winner: take {rate} × exp(−d²/2).",
             hint="The winner has d = 0, and a unit next to it on the chain has d = 1.",
@@ -58,7 +58,8 @@ def som(random: Random) -> Problem | None:
         ),
         Question(
             "What are the four new weights, from unit 0 to unit 3?",
-            Numbers(4, 2, slack=0.09),  # a share that is rounded twice, times a gap of up to 9
+            # The slack is for a share that is rounded twice, times a gap of up to 9.
+            Numbers(4, 2, slack=0.09, names="0123"),
             moved,
             why=f"Each becomes weight + share × (P − weight). {pulled.text}",
             hint="Move each unit its share of the way to P, one coordinate at a time.",
