@@ -13,6 +13,11 @@ def decimals(size: float) -> int:
     return 2 if size >= 1 or size == 0 else 2 - math.floor(math.log10(size))
 
 
+def last_digit(size: float) -> float:
+    """What 1 in the last place is worth, once `number` has rounded a value of this size."""
+    return 10.0 ** -decimals(size)
+
+
 def number(value: float, places: int | None = None) -> str:
     """
     >>> number(8 / 3), number(26.0), number(0.012345), number(123456.7)

@@ -100,13 +100,13 @@ def _ends(column: Floats, reach: float) -> tuple[float, float]:
     """
     x = np.sort(column)
     different = x[np.append(True, x[1:] > x[:-1])]
-    low, high = _middle(different)
-    is_code = abs(x - np.clip(x, low, high)) > CODE * (high - low)
+    least, most = _middle(different)
+    is_code = abs(x - np.clip(x, least, most)) > CODE * (most - least)
     if len(different) > 10 and is_code.mean() < 0.5:
         x = x[~is_code]
     low, high = _middle(x)
     if low == high:  # nearly all are the same, so take the scale from the different values
-        low, high = min(low, _middle(different)[0]), max(high, _middle(different)[1])
+        low, high = min(low, least), max(high, most)
     if low == high:
         return x[0], x[-1]
     crowd, width = max(4, int(len(x) ** 0.5 / 2)), high - low

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints
-from ..core.words import count, decimals, listed, number, sentence
+from ..core.words import count, last_digit, listed, number, sentence
 from ..methods.kmeans.story import FEW
 from .forms import Choice, Number, Place
 from .question import Mistake, Question
@@ -114,11 +114,12 @@ def where_to(
     rows = np.flatnonzero(labels == c)
     if move <= TIE * data.extent:
         return None
-    form = place_in(data, by_eye=len(data) > FEW)
+    by_eye = len(data) > FEW
+    form = place_in(data, by_eye)
     if not to_scale(data) or not shows(form, previous[c], centres[c]):
         return what_saving(f"{noun} {c}", len(rows), move)
-    prompt = f"{'Roughly where' if len(data) > FEW else 'Where'} will {noun} {c} go?"
-    if len(data) <= FEW and not values_shown(data):
+    prompt = f"{'Roughly where' if by_eye else 'Where'} will {noun} {c} go?"
+    if not by_eye and not values_shown(data):
         prompt += f" Its points are at {listed(map(data.place, data.values[rows]), FEW)}."
     return Question(
         prompt,
@@ -153,7 +154,7 @@ def place_in(data: Data, by_eye: bool = False) -> Place:
 
     A click may miss by a fiftieth of the picture, and an estimate by a twentieth.
     """
-    slack = data.extent / 20 if by_eye else 10.0 ** -max(2, decimals(data.extent))
+    slack = data.extent / 20 if by_eye else min(0.01, last_digit(data.extent))
     return Place(1, data.dimensions, slack=slack, reach=data.extent / 50)
 
 

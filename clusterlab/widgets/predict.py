@@ -34,7 +34,9 @@ class Predictor:
         if view:
             is_new = view.run is not self._run or (self._results and not self._slider.value)
             view.hide_next, self._run = True, view.run
-            self._start_again() if is_new else self.ask()
+            if is_new:
+                self._forget_results()
+            self.ask()
         elif old:
             old.marked, old.hide_next, self.box.question = (), False, None
             self._go(self._slider.value)
@@ -90,9 +92,8 @@ class Predictor:
         if self.box.question and not self.box.first_try:  # coming back does not undo a try
             self._seen = max(self._seen, self._hidden)
 
-    def _start_again(self) -> None:
+    def _forget_results(self) -> None:
         self._results, self._seen, self.box.question = {}, 0, None
-        self.ask()
 
     def _go(self, index: int) -> None:
         self._shown, self._seen = index, max(self._seen, index)
@@ -100,4 +101,6 @@ class Predictor:
 
     def _on_slider(self, change: Any) -> None:
         if self._view and change.new != self._shown:
-            self.ask() if change.new else self._start_again()
+            if change.new == 0:
+                self._forget_results()
+            self.ask()

@@ -89,10 +89,8 @@ class DBSCAN(Method):
 
     def suited_to(self, data: Data) -> dict[str, Any]:
         min_samples = min(max(self.min_samples, 5), max(2, round(len(data) / 3)))
-        eps, index = (
-            self._usual_eps(data, min_samples),
-            "auto" if data.is_matrix else self.algorithm,
-        )
+        eps = self._usual_eps(data, min_samples)
+        index = "auto" if data.is_matrix else self.algorithm
         return {"eps": eps, "min_samples": min_samples, "algorithm": index}
 
     def _usual_eps(self, data: Data, min_samples: int) -> float:

@@ -115,9 +115,14 @@ class Moved(Splitting):
             "and starts a splinter group."
         )
 
-    def _tie(self) -> str:
+    @property
+    def rival(self) -> int:
+        """A point that had just as good a claim to move, or −1."""
         log = self.history.log
-        rival = log.rival_movers[log.first_moves[self.split] + self.moved - 1]
+        return int(log.rival_movers[log.first_moves[self.split] + self.moved - 1])
+
+    def _tie(self) -> str:
+        rival = self.rival
         return "" if rival < 0 else f" (it ties with {self.data.name(rival)}, but comes first)"
 
 

@@ -28,7 +28,7 @@ class MSTStep(TreeStep):
         a, b = map(self.data.name, self.edges[e])
         return f"from {a} to {b}"
 
-    def _tied(self, e: int) -> bool:
+    def tied(self, e: int) -> bool:
         """Whether edge e is as long as the next."""
         lengths = self.tree.heights
         return 0 <= e < len(lengths) - 1 and lengths[e + 1] <= lengths[e] * (1 + TIE)
@@ -62,7 +62,7 @@ class Added(MSTStep):
         e, lengths = self.edge, self.tree.heights
         tie = (
             f" The edge {self._edge(e + 1)} is as short; the lower rows win the tie."
-            if self._tied(e)
+            if self.tied(e)
             else ""
         )
         state = f"{self.n_clusters:,} pieces are left"
@@ -88,7 +88,7 @@ class Removed(MSTStep):
         e = self.edge
         left, right = map(self._describe, self.tree.children[e])
         tie = (
-            " Another is as long; in a tie the lower rows stay joined." if self._tied(e - 1) else ""
+            " Another is as long; in a tie the lower rows stay joined." if self.tied(e - 1) else ""
         )
         return (
             f"Remove the longest edge, {self._edge(e)}, of length "

@@ -113,10 +113,11 @@ class Sting(Method):
 
     def _settings(self, data: Data, grid: Grid, columns: list[int]) -> tuple[int, float]:
         """The bottom level's intervals and the least density, as given or as chosen."""
+        given = [] if self.n_levels == "auto" else [2 ** (int(self.n_levels) - 1)]
+        if given and not isinstance(self.min_density, str):
+            return given[0], self.min_density
         finest = grid.locate(data.values, FINEST)[:, columns]
-        sizes = usual_sizes(finest) if self.n_levels == "auto" else [2 ** (int(self.n_levels) - 1)]
-        if len(sizes) == 1 and not isinstance(self.min_density, str):
-            return sizes[0], self.min_density
+        sizes = given or usual_sizes(finest)
         n, least = clearest(((n, finest // (FINEST // n)) for n in sizes), diagonals=True)
         return n, least if isinstance(self.min_density, str) else self.min_density
 

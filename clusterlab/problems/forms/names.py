@@ -115,7 +115,7 @@ class Groups(Form):
         if whole and len(words) == len(self.names) and set(words) != set(self.names):
             return list(map(int, words))
         if outer := re.fullmatch(r"\{((?:[^{}]|\{[^{}]*\})*)\}", text):
-            if not re.search("[{|;/]", outer[1]) and not self._has_runs(words):
+            if not re.search("[{|;/]", outer[1]) and not any(map(self._is_run, words)):
                 return [text]
             text = outer[1]
         pieces = re.split(r"\{([^{}]*)\}?", text)
@@ -127,23 +127,27 @@ class Groups(Form):
     def _unbraced(self, text: str) -> list[str]:
         """`A, B | C`, `AB, C` and `A, B and C, D` are clear. `A, B, C and D` is not."""
         text, words = re.sub(r"^[\s,]*(and\b)?|(\band)?[\s,]*$", "", text), _words(text)
-        if "}" not in text:
-            if divider := next((sign for sign in "|\n/;" if sign in text), None):
-                return text.split(divider)
-            runs = [self._has_runs([word]) for word in words]
+        if "}" in text:
+            raise ValueError(UNCLEAR)
+        if divider := next((sign for sign in "|\n/;" if sign in text), None):
+            return text.split(divider)
+        runs = list(map(self._is_run, words))
+        if len(words) < 2:
+            return words
+        if any(runs):  # each word is a cluster, unless single names may belong together
             gaps = {gap.strip() for gap in re.findall(r"(?:[\s,]|\band\b)+", text)}
-            singles_meet = not all(a or b for a, b in pairwise(runs))
-            if len(words) < 2 or (any(runs) and not (singles_meet and len(gaps) > 1)):
-                return words
-            halves = re.split(r"\band\b", text)
-            is_a_list = ", " in text and (len(halves) > 2 or len(_words(halves[-1])) == 1)
-            if 1 < len(halves) < max(len(words), 3) and not is_a_list and not any(runs):
-                return halves
-        raise ValueError(UNCLEAR)
+            if len(gaps) > 1 and not all(a or b for a, b in pairwise(runs)):
+                raise ValueError(UNCLEAR)
+            return words
+        parts = re.split(r"\band\b", text)
+        is_a_list = ", " in text and (len(parts) > 2 or len(_words(parts[-1])) == 1)
+        if is_a_list or not 1 < len(parts) < max(len(words), 3):
+            raise ValueError(UNCLEAR)
+        return parts
 
-    def _has_runs(self, words: list[str]) -> bool:
-        """Whether some word, such as `AB` or `A-B`, is a cluster already."""
-        return any(len(Members(self.names).read(word)) > 1 for word in words)
+    def _is_run(self, word: str) -> bool:
+        """Whether a word, such as `AB` or `A-B`, is a cluster already."""
+        return len(Members(self.names).read(word)) > 1
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ...core.words import count, decimals, number
+from ...core.words import count, last_digit, number
 from .arithmetic import THOUSANDS, evaluate
 from .form import Form, flat, typed
 
@@ -37,7 +37,7 @@ class Number(Form):
         >>> [Number.near(0.003142).same(given, 0.003142) for given in (0.00314, 0.003, 0)]
         [True, False, False]
         """
-        return cls(slack=10.0 ** -decimals(abs(value)) + 2 * abs(error))
+        return cls(slack=last_digit(abs(value)) + 2 * abs(error))
 
     @property
     def places(self) -> int:
@@ -58,7 +58,7 @@ class Number(Form):
 
     def write(self, value: float) -> str:
         if 0 < self.slack < 0.005:  # two decimals might not be near enough
-            return number(value, max(3, math.ceil(-math.log10(self.slack))))
+            return number(value, self.places)
         return number(value, 2 if abs(value) >= 1 else 3)
 
     def same(self, given: float, value: float) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.numeric import Ints
 from ...core.run import Run
 from ...core.tree import Tree
-from ...core.words import decimals, listed, number
+from ...core.words import last_digit, listed, number
 from ...measures.linkage import BY_MEANS, cluster_distance
 from ...methods.agglomerative.story import MEANING, Cut, Merged
 from ...methods.diana.story import Cut as DianaCut
@@ -81,18 +81,18 @@ def _what_height(step: Merged) -> Question | None:
         facts = f"Their means are {number(gap)} apart."
         why = f"It is {number(gap)} × √(2 × {len(a)} × {len(b)} / {len(a) + len(b)})."
         mistakes = {LINKS["centroid"]: gap, RISE: step.height**2 / 2}
-        error = (_last_digit(gap) / 2 + 0.0025 * gap) * step.height / (gap or 1)  # two roundings
+        error = (last_digit(gap) / 2 + 0.0025 * gap) * step.height / (gap or 1)  # two roundings
     elif linkage == "centroid":
         if data.is_matrix or data.dimensions > 2:
             return None
         means = listed(data.place(data.values[rows].mean(axis=0)) for rows in (a, b))
         facts, why, mistakes = f"Their means are {means}.", f"Their means are {means}.", {}
-        error = min(0.01, _last_digit(data.extent))
+        error = min(0.01, last_digit(data.extent))
         if step.height < data.extent / 5 and not _readable(step):  # the rounding would show
             return None
     else:
         facts, why, mistakes = _from_the_parts(step)
-        error = _last_digit(max(mistakes.values())) / 2 if linkage == "average" else 0
+        error = last_digit(max(mistakes.values())) / 2 if linkage == "average" else 0
     return Question(
         f"The next merge is {called(data, a)} with {called(data, b)}. At what height?"
         + ("" if _readable(step) else f"\n{facts}"),
@@ -138,11 +138,6 @@ def what_is_left(step: Cut | DianaCut, run: Run, index: int) -> Question | None:
         hint="Each branch that the dashed line crosses is a cluster: follow it down.",
         mistakes={ONE_MORE: step.tree.cut(k + 1)} if k < step.tree.n_distinct else {},
     )
-
-
-def _last_digit(value: float) -> float:
-    """What 1 in the last place is worth, once a prompt has rounded this value."""
-    return 10.0 ** -decimals(value)
 
 
 def _apart(step: Merged, a: Ints, b: Ints, linkage: str) -> float:

@@ -26,8 +26,7 @@ def who_moves(step: Splitting, run: Run, index: int) -> Question | None:
     splinter, rest = step.splinter[: step.moved - len(mover)], np.append(mover, step.rest)
     if len(rest) < 2 or len(rest) + len(splinter) < 3:
         return None
-    log = step.history.log
-    if len(splinter) and log.rival_movers[log.first_moves[step.split] + len(splinter) - 1] in mover:
+    if len(splinter) and run[index - 1].rival in mover:
         return None  # the sentence on show names this point, as the other side of a tie
     data, metric = step.data, step.history.metric
     rows = rest[:: len(rest) // SAMPLE + 1]  # the mover comes first, if there is one
@@ -84,7 +83,7 @@ def _point(data: Data, row: int, score: float, facts: str) -> Candidate:
 @asks(Added)
 def next_edge(step: Added, run: Run, index: int) -> Question | None:
     data, lengths, pieces = step.data, step.tree.heights, run[index - 1].labels
-    if step.edge and lengths[step.edge] <= lengths[step.edge - 1] * (1 + TIE):
+    if step.tied(step.edge - 1):
         return None  # the sentence on show names this edge, as the other side of a tie
     metric = run.model.get_params()["metric"]
     longer = np.searchsorted(lengths, 1.05 * lengths[step.edge], side="right")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.numeric import TIE, Ints
 from ...core.run import Run
-from ...core.words import count, decimals, listed, number
+from ...core.words import count, decimals, last_digit, listed, number
 from ...methods.clique import story as clique
 from ...methods.sting import story as sting
 from ..forms import YES_OR_NO, Choice, Count, Number
@@ -33,7 +33,7 @@ def pooled_mean(step: sting.Pooled, run: Run, index: int) -> Question | None:
     return Question(
         f"The marked cell's parent has children with counts {listed(counts, 8)}. Their means of "
         f"{level.grid.names[j]} are {listed(shown, 8)}. What is the parent's mean?",
-        Number(slack=2 * 10.0 ** -decimals(width), tenths=width >= 1),
+        Number(slack=2 * last_digit(width), tenths=width >= 1),
         level.mean[cell, j],
         why=f"It is ({' + '.join(map('{} × {}'.format, counts, shown))}) / {counts.sum()}.",
         hint="Count × mean gives back the sum of a child's points.",
