@@ -3,16 +3,25 @@
 import re
 
 FORMULA = re.compile(r"(?!-[\d.,]*\Z)[\s{]*[=+\-@＝＋－＠]|[\t\r\n]")
-NUMBER = re.compile(r"\s*-?[\d.,]+([eE][+-]?\d+)?\s*")
 
 
-def inert(cell: str, keep_digits: bool = False) -> str:
+def inert(cell: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula.
 
-    With `keep_digits`, also before text that it would read as a number, and so make 7 of 007.
-
-    >>> inert("=1+1"), inert("King, Jr."), inert("-"), inert("-1.5"), inert("007", keep_digits=True)
-    ("'=1+1", 'King, Jr.', '-', '-1.5', "'007")
+    >>> inert("=1+1"), inert("King, Jr."), inert("-"), inert("-1.5"), inert("007")
+    ("'=1+1", 'King, Jr.', '-', '-1.5', '007')
     """
-    at_risk = FORMULA.match(cell) or (keep_digits and NUMBER.fullmatch(cell))
-    return f"'{cell}" if at_risk else cell
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def guarded(cell: str) -> str:
+    """As `inert`, but text that already looks guarded gets an apostrophe too, so it can be undone."""
+    return f"'{cell}" if FORMULA.match(cell.lstrip("'")) else cell
+
+
+def unguarded(cell: str) -> str:
+    """
+    >>> [unguarded(guarded(cell)) for cell in ("=1+1", "'=1+1", "'tis")]
+    ['=1+1', "'=1+1", "'tis"]
+    """
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell.lstrip("'")) else cell

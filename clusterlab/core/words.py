@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+from itertools import count as counting
 
 import numpy as np
 
@@ -46,6 +49,19 @@ def listed(items: Iterable[object], most: int = 6) -> str:
     if len(words) > most:
         words[most:] = [f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def distinct(names: Iterable[str], form: str, first: int = 1) -> list[str]:
+    """Number the names that come again.
+
+    >>> distinct(["x", "x", "x.1"], "{}.{}")
+    ['x', 'x.1', 'x.1.1']
+    """
+    found: dict[str, None] = {}
+    for name in names:
+        options = chain([name], map(partial(form.format, name), counting(first)))
+        found[next(option for option in options if option not in found)] = None
+    return list(found)
 
 
 def sentence(text: str) -> str:

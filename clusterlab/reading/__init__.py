@@ -1,1 +1,1 @@
-"""Reading a table as people really save it: file to cells, cells to table, text to numbers."""
+"""Reading a table as people save it. pandas parses the rows, and we examine what does not fit."""

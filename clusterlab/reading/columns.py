@@ -1,152 +1,135 @@
 """From a column of text to a column of numbers, if that is what it is."""
 
 import re
-from collections import Counter
-from functools import cached_property
+from collections.abc import Callable, Collection
 from typing import Any
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..core.spreadsheet import unguarded
 from ..core.words import listed
-from .spelling import AMOUNT, GROUPING, MISSING, SIGNS, UNIT, is_blank, shapes
+from .spelling import MISSING, amount, is_blank, shapes
 
 CODE = re.compile(r"0\d+|\+?\d{16,}")  # as a number, it would lose zeros or digits
 CASED = re.compile(r"M[gm]|[kKMGT]b")  # not mg or mm, and bits rather than bytes
 FEW = 12  # different answers, as on a form
 
 
+def as_text(cells: pd.Series, missing: list[str], exactly: bool) -> pd.Series:
+    joined, some = "\0".join(["", *cells.tolist(), ""]), set(cells.iloc[:1000])
+    # An é may be one character or two, and would otherwise make two categories.
+    if any(s in joined for s in (" \0", "\t", "\xa0", "\0'")) or not is_normalized("NFC", joined):
+        cells = cells.map({text: unguarded(normalize("NFC", text.strip())) for text in {*cells}})
+    if not exactly and {*map(str.lower, some)} == {"true", "false"} == {*cells.str.lower()}:
+        return cells.str.lower() == "true"
+    gaps = {"", *missing} | (set() if exactly else MISSING | {"" if "+" in some else "-"})
+    if len(some - gaps) > 5 and all(re.fullmatch("[A-Z]{2}", text) for text in some - gaps):
+        gaps -= {"NA"} - {*missing}  # among such codes, it is Namibia or North America
+    return cells.mask(cells.isin(gaps)).infer_objects()
+
+
 class Column:
-    """`marks` are the decimal marks with which every cell can be read."""
+    """How some cells are written. `amounts`, `words` and `units` hold shapes, not cells."""
 
-    def __init__(self, name: Any, cells: list[str], lines: list[int], decimal: str | None) -> None:
-        self.name, self.cells, self.lines, self.decimal = name, cells, lines, decimal
-        self.shapes = set(shapes(cells))
-        self.blanks = set(filter(is_blank, self.shapes))
-        self.filled = self.shapes - self.blanks
-        self.fitting = {m: set(filter(AMOUNT[m].fullmatch, self.filled)) for m in AMOUNT}
-        self.amounts = self.fitting["."] | self.fitting[","]
-        self.marks = {m for m in decimal or AMOUNT if self.fitting[m] == self.filled}
+    def __init__(self, cells: Any, missing: Collection[str] = ()) -> None:
+        self._rows, (self._codes, distinct) = cells, pd.factorize(np.asarray(cells, object))
+        self.cells = ["" if cell in missing else cell for cell in map(str.strip, distinct)]
+        self._forms, self._shapes = pd.factorize(np.array(shapes(self.cells), object))
+        counts = zip(self._shapes, np.bincount(self._forms[self._codes]).tolist())
+        self._counts = {shape: n for shape, n in counts if not is_blank(shape)}
+        self.amounts = {shape: found for shape in self._counts if (found := amount(shape))}
+        self.words = self._counts.keys() - self.amounts.keys()
+        self.units = {shape: a.unit.strip() for shape, a in self.amounts.items() if a.unit}
+        self.is_code = any(map(CODE.fullmatch, self.amounts))
+        self.marks = {".", ","}.intersection(*(a.marks for a in self.amounts.values()))
+        self.marked = {shape for shape, a in self.amounts.items() if {*".,"} & {*shape[a.digits]}}
 
-    @cached_property
-    def spelling(self) -> str:
-        """Every way in which the column writes an amount."""
-        return "\0".join(sorted(self.amounts))
+    def share(self, some: Collection[str]) -> float:
+        return sum(self._counts[shape] for shape in some) / (sum(self._counts.values()) or 1)
 
-    @cached_property
-    def worded(self) -> list[str]:
-        """The unit of each shape that has one in words."""
-        has_words = re.search(r"[^\d\0.,-]", self.spelling)
-        return [unit.strip() for unit in re.findall(UNIT, self.spelling)] if has_words else []
+    def is_text(self) -> bool:
+        """Set answers such as "1 week" and "2 months" are. Numbers with a few slips are not."""
+        is_few, odd = len(self.cells) <= min(FEW, len(self._codes) / 2), self.share(self.words)
+        is_menu = is_few and self.share(self.units) > 0.5 and (odd > 0 or len(self._mixed()) > 1)
+        return (
+            self.is_code
+            or is_menu
+            or odd >= 0.5
+            or (odd > 0.2 and len(self.shaped(self.words)) > 2)
+        )
 
-    @property
-    def units(self) -> list[str]:
-        plain = (unit if CASED.fullmatch(unit) else unit.lower() for unit in self.worded)
-        alike = {re.sub(r"(?<=..)s$|\s", "", key): unit for key, unit in zip(plain, self.worded)}
-        return [sign for sign in SIGNS if sign in self.spelling] + list(alike.values())
+    def mark(self, usual: set[str], decimal: str | None, sep: str) -> str | None:
+        """The decimal mark; None if it is in doubt. `usual` are those of the other columns."""
+        if len(self.marks) < 2 or not self.marked:
+            return min(self.marks, default=None)
+        has_comma = "," in "".join(self.marked)  # from here on, every marked cell is like 3,750
+        money = [a for a in self.amounts.values() if a.symbol not in "%"]
+        has_hundreds = any(len(shape[a.digits]) == 3 for shape, a in self.amounts.items())
+        is_dollars = (
+            has_comma and sep != ";" and "," not in usual and any(a.digits.start for a in money)
+        )
+        if not decimal and money and (has_hundreds or is_dollars):  # as €561 and €4.313; or $4,313
+            return "." if has_comma else ","
+        is_usual = not (usual or money or has_hundreds or has_comma or sep == ";")
+        return decimal or (min(usual) if len(usual) == 1 else "." if is_usual else None)
 
-    @property
-    def is_code(self) -> bool:
-        return any(map(CODE.fullmatch, self.amounts))
-
-    @property
-    def is_menu(self) -> bool:
-        """Whether these are a few set answers, such as "1 week", "2 months" and "longer"."""
-        if 2 * len(self.worded) <= len(self.amounts) or (self.marks and len(self.units) == 1):
-            return False
-        return len(set(self.cells)) <= min(FEW, len(self.cells) / 2)
-
-    def as_text(self, exactly: bool) -> NDArray[Any]:
-        if not exactly and all(s.lower() in ("true", "false") for s in self.shapes):
-            truths = np.array([cell.lower() == "true" for cell in self.cells])
-            if truths.any() and not truths.all():
-                return truths
-        codes, distinct = pd.factorize(np.array(self.cells, dtype=object))  # to keep each text once
-        gaps = {""} if exactly else MISSING | ({"-"} if "+" not in self.filled else set())
-        is_pairs = all(cell in MISSING or re.fullmatch("[A-Z]{2}", cell) for cell in distinct)
-        if is_pairs and len(set(distinct) - MISSING) > 5:
-            gaps = gaps - {"NA"}  # among such codes, it is Namibia or North America
-        return np.where(pd.Index(distinct, dtype=object).isin(gaps), np.nan, distinct)[codes]
+    def fault(self) -> str:
+        """Why the cells cannot all be read as numbers of one kind, if they cannot."""
+        if self.words:
+            return f"holds numbers, except for {self.where(self.words)}"
+        if len(units := self._mixed()) > 1:
+            return f"mixes {listed(units)}"
+        if 0 < self.share(self.units) < 0.5:  # "1.2m" may be millions
+            return f"has a unit only in {self.where(self.units)}"
+        only = ([shape for shape, a in self.amounts.items() if a.marks == {m}] for m in ".,")
+        return (
+            ""
+            if self.marks
+            else f"has another decimal mark in {self.where(min(only, key=self.share))}"
+        )
 
     def as_numbers(self, mark: str) -> NDArray[Any]:
-        if len(self.units) > 1:
-            raise ValueError(
-                f"Column {self.name!r} mixes {listed(self.units)}. Write all its numbers in one "
-                f"unit. {_or_text([self])}"
-            )
-        if self.worded and len(self.worded) < len(self.amounts):
-            odd = self.shaped({shape for shape in self.amounts if re.search(UNIT, shape)})
-            if 2 * odd.total() < self.shaped(self.filled).total():  # "1.2m" may be millions
-                raise ValueError(
-                    f"Column {self.name!r} has a unit only in {self.where(list(odd))}. Write all "
-                    f"its numbers in one way. {_or_text([self])}"
-                )
-        cells = (
-            ["nan" if c in self.blanks else c for c in self.cells] if self.blanks else self.cells
+        is_whole = all(
+            s in self.amounts and not {mark, *"eEn"} & {*s[self.amounts[s].digits]}
+            for s in self._shapes
         )
-        changes = dict.fromkeys(".,)" + GROUPING + SIGNS, "") | {mark: ".", "−": "-", "(": "-"}
-        needed = {old: new for old, new in changes.items() if old != new and old in self.spelling}
-        if needed or self.worded:
-            text = re.sub(UNIT, "", "\0".join(cells)) if self.worded else "\0".join(cells)
-            cells = text.translate(str.maketrans(needed)).split("\0")
-        if self.blanks or re.search(rf"[{mark}]|\d[eE][-+\d]|nf", self.spelling):
-            return np.array(cells, dtype=float)
-        return np.array(list(map(int, cells)))
+        readers = [self._reader(shape, mark, int if is_whole else float) for shape in self._shapes]
+        values = [readers[form](cell) for cell, form in zip(self.cells, self._forms.tolist())]
+        return np.array(values)[self._codes]
 
-    def mark(self, usual: set[str], sep: str | None) -> str:
-        """The decimal mark, which for a column like 3,750 only the other columns can tell."""
-        if len(self.marks) == 1 or not set(self.spelling) & {".", ","}:
-            return min(self.marks)
-        if len(usual) == 1:
-            return min(usual)
-        if "," not in self.spelling and sep != ";" and not usual:
-            return "."
-        marked = next(iter(self.shaped({shape for shape in self.filled if set(shape) & {*".,"}})))
-        raise ValueError(
-            f"In column {self.name!r}, {marked} may be in thousands or have three decimals. Say "
-            'which mark is the decimal one: decimal="." or decimal=",".'
-        )
+    def unusual(self, mark: str) -> str:
+        """How cells with a flag, brackets, a dash or a doubtful mark are read, by examples."""
+        doubtful = self.marked if len(self.marks) == 2 else ()
+        odd = {
+            a.sign: s
+            for s, a in self.amounts.items()
+            if a.has_flag or not a.sign or "(" in s or (a.symbol and s in doubtful)
+        }
+        cells = {
+            self.shaped([shape])[0]: self._reader(shape, mark, float) for shape in odd.values()
+        }
+        return listed(f"{cell!r} is read as {read(cell):.15g}" for cell, read in cells.items())
 
-    def refuse_two_marks(self) -> None:
-        if not self.marks and self.amounts == self.filled:
-            counts = {m: len(self.shaped(self.fitting[m])) for m in self.decimal or AMOUNT}
-            mark = max(counts, key=counts.__getitem__)
-            odd = list(self.shaped(self.filled - self.fitting[mark]))
-            raise ValueError(
-                f"Column {self.name!r} has {self.where(odd)}, which does not go with the decimal "
-                f"mark {mark!r}. Write all its numbers the same way. {_or_text([self])}"
-            )
+    def shaped(self, wanted: Collection[str]) -> list[str]:
+        """The different cells that have one of these shapes."""
+        is_wanted = np.array([shape in wanted for shape in self._shapes])[self._forms]
+        return [self.cells[i] for i in np.flatnonzero(is_wanted)]
 
-    @cached_property
-    def slips(self) -> list[str]:
-        """The cells that are no numbers, if they are few."""
-        if self.marks or not self.amounts:
-            return []
-        odd = self.shaped(self.filled - self.amounts)
-        share = odd.total() / self.shaped(self.filled).total()
-        return list(odd) if share <= 0.2 or (share < 0.5 and len(odd) <= 2) else []
+    def where(self, wanted: Collection[str]) -> str:
+        rows = {c: np.argmax(self._codes == self.cells.index(c)) for c in self.shaped(wanted)[:3]}
+        return listed(f"{cell!r} on line {self._rows.index[row]}" for cell, row in rows.items())
 
-    def shaped(self, wanted: set[str]) -> Counter[str]:
-        """The cells that have one of these shapes."""
-        return Counter(c for c, shape in zip(self.cells, shapes(self.cells)) if shape in wanted)
+    def _reader(self, shape: str, mark: str, kind: type) -> Callable[[str], Any]:
+        if not (found := self.amounts.get(shape)) or not found.sign:
+            return lambda _: kind(0 if found else "nan")
+        digits, sign = found.digits, found.sign
+        group = max({*shape[digits]} - {mark, *"01eE+-iInf"}, default=" ")  # between thousands
+        return lambda cell: sign * kind(cell[digits].replace(group, "").replace(mark, "."))
 
-    def where(self, odd: list[str]) -> str:
-        places = (f"{cell!r} on line {self.lines[self.cells.index(cell)]}" for cell in odd[:3])
-        return listed(places) + (" and more" if len(odd) > 3 else "")
-
-
-def refuse_slips(columns: list[Column]) -> None:
-    """A few slips must not turn a measurement into a category. One refusal names them all."""
-    if faulty := [column for column in columns if column.slips]:
-        faults = (
-            f"Column {c.name!r} holds numbers, except for {c.where(c.slips)}." for c in faulty[:3]
-        )
-        spellings = list(dict.fromkeys(cell for c in faulty for cell in c.slips))[:12]
-        raise ValueError(
-            f"{' '.join(faults)} Mend the file, or pass missing={spellings}. {_or_text(faulty)}"
-        )
-
-
-def _or_text(columns: list[Column]) -> str:
-    return f"To keep a column as it is typed, pass text={[c.name for c in columns[:12]]}."
+    def _mixed(self) -> list[str]:
+        units = sorted({*self.units.values(), *(a.symbol for a in self.amounts.values())} - {""})
+        keys = (u if CASED.fullmatch(u) else re.sub(r"(?<=..)s$|\s", "", u.lower()) for u in units)
+        return list(dict(zip(keys, units)).values())

@@ -1,103 +1,152 @@
-"""Where the table is among a file's rows: past titles and units, and short of the notes below."""
+"""Where the table is among a file's lines: past titles and units, and short of the notes below."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from itertools import islice
-from statistics import multimode
 
 from ..core.words import listed, shorten
-from . import asides
-from .cells import Rows
-from .heading import column_names, header_line, is_units, numeric_columns
-from .spelling import is_number
+from .heading import NEAR, TOP, Top, filled
+from .lines import Lines, Rows
+from .spelling import is_blank, is_number
 
-TOP = 200  # rows from which the table's shape is judged
+FOOTNOTE = re.compile(r"[*#©]|\w+:|(\S+ ){4}")
 
 
-@dataclass
 class Layout:
-    rows: Rows  # the data alone, all of one length
-    names: list[str] | None
-    labelled: bool = False  # whether the first column names the rows
-    is_matrix: bool = False
-    notes: list[str] = field(default_factory=list)
+    """`rows` are those of the examined lines that are data. The lines not examined are data too."""
 
-
-def find(rows: Rows, sep: str | None, header: bool | None, skip: set[int]) -> Layout:
-    every = rows
-    rows = {line: row for line, row in rows.items() if any(row) and line not in skip}
-    if not rows:
-        raise ValueError("It holds no table.")
-    width = max(multimode(map(len, islice(reversed(rows.values()), TOP))))
-    rows = asides.without_comments(rows, width, sep)
-    if header is not False and (matrix := _matrix(rows)):
-        return matrix
-    top = dict(islice(rows.items(), TOP))
-    heading, start = header_line(top, width, sep, header)
-    names, heads = column_names(top, heading) if heading else (None, [])
-    repeats, start = [rows[line] for line in heads], max([start - 1, *heads]) + 1
-    body = {line: row for line, row in rows.items() if line >= start and row not in repeats}
-    if names and body and is_units(body[start := min(body)], list(islice(body.values(), 1, TOP))):
-        del body[start]
-    _drop_notes(body, every)
-    if not body:
-        raise ValueError("It has the columns' names, but no rows under them.")
-    left_out = [line for line in rows if line not in body and line not in heads]
-    notes = [f"Line {i} is not data: {shorten(' '.join(rows[i]).strip(), 60)}" for i in left_out]
-    notes += [f"Lines {heads[0]} and {line} together name the columns." for line in heads[1:]]
-    return _squared(body, names, sep, notes)
-
-
-def _drop_notes(body: Rows, every: Rows) -> None:
-    if body:
-        full = [row for row in islice(body.values(), TOP) if sum(map(bool, row)) > 1]
-        remarks = asides.remarks(body, numeric_columns(full))
-        for line in {*remarks, *asides.closing_notes(body, every)}:
-            del body[line]
-    while body and asides.is_footnote(last := next(reversed(body)), body, every):
-        del body[last]
-
-
-def _matrix(rows: Rows) -> Layout | None:
-    """A square table whose rows have the same names as its columns; perhaps only a triangle."""
-    if len(rows) > max(map(len, rows.values())) + 20:
-        return None
-    lines = [line for line, row in rows.items() if len(row) > 1 or len(row[0].split()) == 1]
-    for i, line in enumerate(lines[:10]):
-        head, below = rows[line], lines[i + 1 :]
-        names = [name for name in head if name][-len(below) :]
-        if len(below) < 2 or [rows[j][0] for j in below] != names:
-            continue
-        if len(head) > len(names) and is_number(head[0]):
-            return None  # bare numbers that happen to be symmetric
-        size = len(names) + 1
-        body = {j: (rows[j] + [""] * size)[:size] for j in below}
-        if any(is_number(cell) for row in body.values() for cell in row[1:]):
-            return Layout(body, ["", *names], labelled=True, is_matrix=True)
-    return None
-
-
-def _squared(body: Rows, names: list[str] | None, sep: str | None, notes: list[str]) -> Layout:
-    lengths = Counter(map(len, body.values()))
-    usual = lengths.most_common(1)[0][0]
-    if names and len(names) + 1 == usual and any(r[-1] for r in body.values() if len(r) == usual):
-        firsts = [row[0] for row in body.values()]
-        if len(lengths) == 1 and len(set(firsts)) == len(firsts) and sep in (" ", "\t", ";"):
-            names = ["", *names]  # R writes no name above the rows' names
-    width = len(names) if names else usual
-    if lengths.keys() != {width}:
-        odd = [i for i, r in body.items() if any(r[width:]) or (sep == " " and len(r) < width)]
-        if odd:
-            raise ValueError(
-                f"Line {odd[0]} has {len(body[odd[0]])} cells, but the table has {width} columns. "
-                f"A cell that holds the separator ({sep!r}) needs quotation marks. Mend the line, "
-                f"leave it out with skip={odd[:10]}, or name another separator with sep=."
+    def __init__(self, lines: Lines, header: bool | None, skip: list[int]) -> None:
+        self.lines, self.skip, self.notes = lines, set(skip), list[str]()
+        comments = next(re.finditer(rb"(#.*\n)*", lines.content))[0].count(b"\n")
+        if not (rows := self._written(range(TOP + comments + len(skip)))):
+            raise ValueError("It holds no table.")
+        rows = dict(islice(rows.items(), TOP))
+        widths = Counter(map(len, rows.values()))
+        if lines.sep == "\t":  # if further tabs align the columns, only the filled cells agree
+            widths |= Counter(map(filled, rows.values()))
+        top = Top(rows, max(widths, key=lambda width: (widths[width], width)))
+        start, heads = self._heading(top, header)
+        units, self.suspects = top.under(heads[-1]) if heads else ([], [])
+        repeats, start = [rows[line] for line in heads + units], max([start - 1, *heads, *units])
+        rows = self._written(self._irregular(top.width, repeats))
+        self.rows = {line: row for line, row in rows.items() if line > start and row not in repeats}
+        self._drop_notes(top)
+        for line in sorted(rows.keys() - self.rows.keys() - set(heads)):
+            self.notes.append(
+                f"Line {line} is not data: {shorten(' '.join(rows[line]).strip(), 60)}"
             )
-        if short := [line for line, row in body.items() if len(row) < width]:
-            notes.append(f"Lines {listed(short)} end early: their last cells count as missing.")
-        body = {line: (row + [""] * width)[:width] for line, row in body.items()}
-    used = [c for c in range(width) if (names and names[c]) or any(r[c] for r in body.values())]
-    if len(used) < width:
-        body = {line: [row[c] for c in used] for line, row in body.items()}
-        names = names and [names[c] for c in used]
-    return Layout(body, names, labelled=bool(names and not names[0] and len(used) > 1), notes=notes)
+        self.notes += [f"Lines {heads[0]} and {i} together name the columns." for i in heads[1:]]
+        if not self.rows:
+            raise ValueError("It has the columns' names, but no rows under them.")
+        self._keep_empty_rows(start, self._square(top.width))
+
+    def _written(self, more: Iterable[int]) -> Rows:
+        """The examined lines that are not empty, skipped or comments. A comment may be a header."""
+        rows = {i: r for i, r in self.lines.examine(more).items() if any(r) and i not in self.skip}
+        plain = [line for line, row in rows.items() if not re.match("#( |$)", row[0])] or [0]
+        for line in [line for line, row in rows.items() if row[0][:1] == "#"]:
+            row, is_spaced = rows[line], self.lines.sep == " "
+            bare = row[1:] if is_spaced else [row[0].removeprefix("# "), *row[1:]]
+            if line == plain[0] - 1 and filled(bare) == len(rows[plain[0]]):
+                rows[line] = bare
+            elif re.match("#( |$)", row[0]) and (is_spaced or not any(row[1:])):
+                del rows[line]
+        return rows
+
+    def _heading(self, top: Top, header: bool | None) -> tuple[int, list[int]]:
+        """Set `names`. Return the table's first line, and the lines of its header."""
+        self.matrix = top.matrix_names() if header is not False else []
+        if self.matrix or header or (header is None and top.has_header()):
+            self.names, heads = (["", *self.matrix], [top.line]) if self.matrix else top.names()
+            return top.line, heads
+        self.names, above = [], top.rows.get(top.line - 1, [])
+        may_be_row = len(above) == top.width and 0 not in top.numeric and not any(above[1:])
+        may_be_name = len(above) == 1 and top.width == 2 and self.lines.sep == ","
+        if header is None and (may_be_row or may_be_name):
+            other = (
+                "a row with no values. Pass header=False"
+                if may_be_row
+                else 'the name of numbers with a decimal comma. Pass sep=";"'
+            )
+            raise ValueError(
+                f"Line {top.line - 1} may be a title, or {other} for that, or skip={top.line - 1} for a title."
+            )
+        return top.line - may_be_row, []
+
+    def _irregular(self, width: int, heads: list[list[str]]) -> list[int]:
+        """The last lines, those that may not be rows of data, and the line before each."""
+        sep, last = re.escape(self.lines.sep), self.lines.count
+        thin = f'[{sep}" ]*+' + f'[^{sep}\n]*+[{sep}" ]*+' * (width > 2) + "\n"
+        again = ['"?' + f'"? *{sep} *"?'.join(map(re.escape, row[:3])) for row in heads]
+        hints = f'#"\n{self.lines.sep}' + "".join(row[0][:1] for row in heads)
+        odd = self.lines.of_other_width(width) + self.lines.matching(
+            "|".join(["# ", thin, *again]), hints
+        )
+        return [*odd, *(line - 1 for line in odd), *range(last - NEAR, last + 1), *self.skip]
+
+    def _drop_notes(self, top: Top) -> None:
+        """Remarks among the rows, and notes under them. But a name with no values may be a row."""
+        last: list[int] = []  # the thin lines at the end, from the bottom up
+        for place, (line, row) in enumerate(reversed(list(self.rows.items()))):
+            column, cell = next((c, cell) for c, cell in enumerate(row) if cell)
+            is_words = not (is_number(cell) or is_blank(cell) or cell in self.matrix)
+            is_alone = is_words and filled(row) == 1 < top.width
+            if len(last) == place and (is_alone or (is_words and filled(row) == 2 < top.width / 2)):
+                last.append(line)
+            elif is_alone and column in top.numeric and top.width > 2:
+                del self.rows[line]
+        for place, line in reversed(list(enumerate(last, 1))):
+            row, before = self.rows[line], (self.lines.rows.get(line - i, "?") for i in (1, 2))
+            is_sign = len(row) < top.width or FOOTNOTE.match(row[0]) or top.measured(row)
+            if [*map(any, before)] == [False, True] or (filled(row) == 1 and is_sign):
+                self.rows = dict(list(self.rows.items())[:-place])
+                return
+
+    def _square(self, usual: int) -> int:
+        """Give every row the table's width, and return that."""
+        rows, sep, firsts = self.rows, self.lines.sep, {row[0] for row in self.rows.values()}
+        if sep == "\t" and filled(self.names) == usual:
+            self.names = list(filter(None, self.names))
+        if (
+            0 < len(self.names) == usual - 1
+            and sep != ","
+            and len(firsts) == len(rows)
+            and any(row[-1] for row in rows.values())
+        ):
+            self.names = ["", *self.names]  # R writes no name above the rows' names
+        width = len(self.names) or usual
+        aligned = [
+            i for i, r in rows.items() if sep == "\t" and any(r[width:]) and filled(r) == width
+        ]
+        rows |= {line: list(filter(None, rows[line])) for line in aligned}
+        short = [line for line, row in rows.items() if len(row) < width and not self.matrix]
+        if odd := [line for line, row in rows.items() if any(row[width:])] + short * (sep == " "):
+            raise ValueError(
+                f"Line {odd[0]} has {len(rows[odd[0]])} cells, but the table has {width} columns. "
+                f"Fix the file: a cell that holds the separator ({sep!r}) needs quotation marks. "
+                + (
+                    f"If it is not data, pass skip={sorted({*self.skip, *odd})}."
+                    if len(odd) <= NEAR
+                    else "Or pass another sep=."
+                )
+            )
+        self.note(aligned, "several tabs together count as one")
+        self.note(short, "the last cells are absent, and count as missing")
+        rows |= {line: (row + [""] * width)[:width] for line, row in rows.items()}
+        return width
+
+    def _keep_empty_rows(self, start: int, width: int) -> None:
+        """A row of empty cells keeps its place, so that later rows match those of the file."""
+        rows, last = self.lines.rows, max(self.rows)
+        empty = sorted(i for i in rows.keys() - self.skip if i > start and not any(rows[i]))
+        is_gap = width == 1 and 2 * len(empty) < len(self.rows)  # else, blank lines are spacing
+        kept = [line for line in empty if line < last and (is_gap or len(rows[line]) >= width)]
+        self.rows = dict(sorted((self.rows | {line: [""] * width for line in kept}).items()))
+        self.note(kept, "no cell is filled, so all values are missing")
+        self.note(
+            [i for i in empty if i > last and rows[i]], "empty, under the table, and left out"
+        )
+
+    def note(self, lines: list[int], what: str) -> None:
+        self.notes += [f"Line{'s' * (len(lines) > 1)} {listed(lines)}: {what}."] * bool(lines)

@@ -5,16 +5,19 @@ import zlib
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
-from ..core.garbage import no_collecting
-from . import cells, layout, sums, weka
+from ..core.parameters import Rule
+from . import sums, weka, workbook
+from .layout import Layout
+from .lines import Lines
 from .table import typed
+from .text import as_utf8, text_lines
 
 LARGEST = 200_000_000  # bytes, after unzipping
-SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def load(
@@ -39,7 +42,7 @@ def load(
     ----------
     header : whether the table's first row holds the columns' names.
     sep : the character between cells; " " for any amount of white space.
-    decimal : "." or ",".
+    decimal : "." or ",", for a column of numbers such as 3,750 that fit both.
     encoding : for a file that is not in UTF-8, UTF-16 or Windows-1252.
     sheet : which sheet of a workbook.
     skip : lines to leave out, counted from 1 as in an editor or a spreadsheet.
@@ -47,59 +50,42 @@ def load(
     text : columns to keep exactly as typed.
     totals : "drop" or "keep" a last row that looks like the total of the others, and subtotals.
     """
-    _require("header", header, True, False)
-    _require("decimal", decimal, ".", ",")
-    _require("totals", totals, "drop", "keep")
-    path, skip, missing, text = Path(path).expanduser(), *map(_several, (skip, missing, text))
-    given: dict[str, Any] = {"header": header, "sep": sep, "decimal": decimal, "encoding": encoding}
-    given |= {"sheet": sheet, "skip": skip, "missing": missing, "text": text, "totals": totals}
-    options = {name: value for name, value in given.items() if value not in (None, [])}
-    if _kind(path) == ".arff" and (unused := sorted(options.keys() - {"encoding", "missing"})):
-        raise ValueError(f"{path.name} declares its own layout and types: leave out {unused[0]}=.")
+    skip, missing, text = (
+        list(x) if pd.api.types.is_list_like(x) else [x] for x in (skip, missing, text)
+    )
+    given = {name: value for name, value in locals().items() if value not in (None, [])}
+    for name, options in ("header", [True, False]), ("decimal", ".,"), ("totals", ["drop", "keep"]):
+        Rule(options=[*options, None]).check(name, given.get(name))
+    path, missing = Path(path).expanduser(), list(map(str, missing))
     try:
-        with no_collecting():
-            table = _read(path, **given)
+        if ending(path) == ".arff":
+            if unused := sorted(given.keys() - {"path", "encoding", "missing"}):
+                raise ValueError(f"It declares its own layout and types: leave out {unused[0]}=.")
+            table = weka.table(as_utf8(_content(path), encoding).decode(), missing)
+        else:
+            layout = Layout(lines_of(path, sep, encoding, sheet), header, skip)
+            if totals != "keep":
+                (sums.drop if totals else sums.refuse)(layout)
+            with TemporaryDirectory() as folder:
+                layout.lines.move(layout.rows, Path(folder, "rows"))
+                table = typed(layout, decimal, missing, text)
+            if not totals:
+                sums.refuse(layout, table)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
-    table.attrs["loaded"] = {"path": str(path), **options}  # for the workbench's script
+    table.attrs["loaded"] = given | {"path": str(path)}  # for the workbench's script
     return table
 
 
-def sheets(path: Path) -> list[str]:
-    """The names that `sheet` can take; none if the file is no workbook."""
-    return cells.sheet_names(_content(path)) if _kind(path) in SPREADSHEETS else []
+def lines_of(
+    path: Path, sep: str | None = None, encoding: str | None = None, sheet: str | None = None
+) -> Lines:
+    if ending(path) in workbook.ENDINGS:
+        return Lines(b"", ",", workbook.sheet_rows(_content(path), sheet))
+    return text_lines(as_utf8(_content(path), encoding), sep)
 
 
-def _read(
-    path: Path,
-    header: bool | None,
-    sep: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    sheet: str | None,
-    skip: list[int],
-    missing: list[Any],
-    text: list[Any],
-    totals: str | None,
-) -> pd.DataFrame:
-    if _kind(path) == ".arff":
-        return weka.table(cells.decoded(_content(path), encoding), set(map(str, missing)))
-    if _kind(path) in SPREADSHEETS:
-        rows, sep = cells.of_sheet(_content(path), sheet), None
-    else:
-        rows, sep = cells.of_text(cells.decoded(_content(path), encoding), sep)
-    found = layout.find(rows, sep, header, set(skip))
-    if totals == "drop":
-        sums.drop(found)
-    if totals is None and sums.called_total(found.rows):
-        sums.refuse(found.rows)
-    table = typed(found, sep, decimal, set(map(str, missing)), text)
-    if totals is None and sums.adds_up(table):
-        sums.refuse(found.rows)
-    return table
-
-
-def _kind(path: Path) -> str:
+def ending(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
@@ -117,12 +103,3 @@ def _content(path: Path) -> bytes:
             "..., chunksize=100_000), and give each to partial_fit of MiniBatchKMeans or Birch."
         )
     return content
-
-
-def _require(name: str, value: Any, *options: Any) -> None:
-    if value is not None and not any(value is o or value == o == str(o) for o in options):
-        raise ValueError(f"{name} must be {' or '.join(map(repr, options))}, not {value!r}.")
-
-
-def _several(value: Any) -> list[Any]:
-    return list(value) if pd.api.types.is_list_like(value) else [value]

@@ -2,30 +2,47 @@
 
 import re
 
-import arff
 import pandas as pd
 
-DECLARATION = r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)"""
+VALUE = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s,{}]+"""
+ATTRIBUTE = re.compile(rf"(?im)^\s*@attribute\s+({VALUE})\s*(\{{[^}}]*|\w+)")
+ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
-def table(text: str, missing: set[str]) -> pd.DataFrame:
-    head, *rest = re.split(r"(?i)\n[ \t]*@data\b[ \t]*", "\n".join(text.splitlines()), maxsplit=1)
-    # The reader would cut 1.5 to 1 in an integer column, and it refuses dates.
-    head = re.sub(DECLARATION + r"integer\b.*", r"\1numeric", head)
-    head = re.sub(DECLARATION + r"date\b.*", r"\1string", head)
-    head = re.sub(r"(?im)^\s*(@\w+)[ \t]+", r"\1 ", head)
-    try:
-        content = arff.loads("\n@data ".join([head, *rest]))
-    except (arff.ArffException, ValueError) as error:
-        raise ValueError(f"It is not valid ARFF. {error}") from None
-    kinds = dict(content["attributes"])
-    frame = pd.DataFrame(content["data"], columns=list(kinds))
-    frame = frame.mask(frame.isin([*missing, *pd.to_numeric(list(missing), errors="coerce")]))
-    for name, kind in kinds.items():
-        if isinstance(kind, list):
-            frame[name] = pd.Categorical(
-                frame[name], [k for k in dict.fromkeys(kind) if k not in missing]
+def table(text: str, missing: list[str]) -> pd.DataFrame:
+    head, *body = re.split(r"(?im)^[ \t]*@data\b", re.sub(r"(?m)^[ \t]*%.*", "", text), maxsplit=1)
+    kinds = {_unquoted(name): kind for name, kind in ATTRIBUTE.findall(head)}
+    if not (kinds and body):
+        raise ValueError("It is not valid ARFF: it needs @attribute lines, and then @data.")
+    levels = {n: [*map(_unquoted, re.findall(VALUE, k))] for n, k in kinds.items() if k[0] == "{"}
+    zeros, rows = [levels.get(name, "0")[0] for name in kinds], []
+    for line in filter(None, map(str.strip, body[0].split("\n"))):
+        cells = re.findall(VALUE, line)
+        if line[0] == "{":  # a sparse row: pairs of a column's number and its value
+            given = dict(zip(cells[::2], cells[1::2]))
+            cells = [given.get(str(c), repr(zero)) for c, zero in enumerate(zeros)]
+        if len(cells) != len(kinds):
+            raise ValueError(f"It is not valid ARFF: {line[:40]!r} must have {len(kinds)} values.")
+        rows.append([None if cell == "?" else _unquoted(cell) for cell in cells])
+    frame = pd.DataFrame(rows, columns=list(kinds))
+    for name, cells in frame.mask(frame.isin(missing)).items():
+        if name in levels and (odd := set(cells.dropna()) - set(levels[name])):
+            raise ValueError(
+                f"It is not valid ARFF: column {name!r} does not declare {min(odd)!r}."
             )
-        elif kind != "STRING":
-            frame[name] = frame[name].astype(float)
+        if name in levels:
+            cells = pd.Categorical(
+                cells, [x for x in dict.fromkeys(levels[name]) if x not in missing]
+            )
+        elif kinds[name].lower() in ("numeric", "real", "integer"):
+            cells = cells.astype(float).mask(lambda x: x.isin(pd.to_numeric(missing, "coerce")))
+        frame[name] = cells
     return frame
+
+
+def _unquoted(cell: str) -> str:
+    return (
+        re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[1]), cell[1:-1])
+        if cell[0] in "'\""
+        else cell
+    )

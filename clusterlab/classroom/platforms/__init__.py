@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-from ...reading import cells
+from ...reading.lines import Rows
+from ...reading.load import lines_of
 from ..source import ClassroomError
 from .canvas import Canvas
 from .moodle import Moodle
 from .roster import ID_HEADINGS, IN_ENGLISH, Roster
-
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def read_roster(path: Path, id_column: str | None = None) -> Roster:
@@ -29,7 +28,7 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         raise ClassroomError(f"Cannot use the class list {path}. {reason}") from None
 
 
-def _is_shaped_like_a_worksheet(rows: cells.Rows) -> bool:
+def _is_shaped_like_a_worksheet(rows: Rows) -> bool:
     """In any language, a line starts as "Participant 12" does, and has a time or a dash."""
     body = [row for row in rows.values() if any(row)][1:]
     return bool(body) and all(
@@ -38,8 +37,7 @@ def _is_shaped_like_a_worksheet(rows: cells.Rows) -> bool:
     )
 
 
-def _rows(path: Path) -> cells.Rows:
-    if path.suffix.lower() in WORKBOOKS:
-        return cells.of_sheet(path.read_bytes(), None)
-    rows, separator = cells.of_text(text := cells.decoded(path.read_bytes(), None), None)
-    return cells.of_text(text, "\t")[0] if separator == " " else rows  # "Student id" is one cell
+def _rows(path: Path) -> Rows:
+    lines = lines_of(path)
+    lines = lines_of(path, "\t") if lines.sep == " " else lines  # "Student id" is one cell
+    return lines.examine(range(lines.count + 1))

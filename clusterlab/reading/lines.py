@@ -1,0 +1,87 @@
+"""A file's lines. Python splits only the few that need examining, and pandas parses the rest."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.threads import in_parallel
+
+Rows = dict[int, list[str]]  # by the line on which each starts, counted from 1
+NEWLINE, QUOTE = b'\n"'
+PIECE = 2**18  # bytes to scan at once
+
+
+class Lines:
+    """`rows` holds the cells of the lines that have been examined. A sheet's are given at once."""
+
+    def __init__(self, content: bytes, sep: str, rows: Rows | None = None) -> None:
+        self.content, self.sep, self.rows = content, sep, rows or {}
+        found = in_parallel(self._scan, range(0, len(content) + 1, PIECE))
+        self._marks, ends = map(np.concatenate, zip(*found))
+        self.count, self._starts = len(ends), np.append([0, 0], ends + 1)  # there is no line 0
+        self._unseen = np.arange(self.count + 1) > 0
+
+    def _scan(self, start: int) -> tuple[Any, Any]:
+        """A piece's separators, quotation marks and newlines; and where the newlines are."""
+        piece = np.frombuffer(self.content, np.uint8)[start : start + PIECE]
+        at = np.flatnonzero((piece == ord(self.sep)) | (piece == QUOTE) | (piece == NEWLINE))
+        return (marks := piece[at]), start + at[marks == NEWLINE]
+
+    def examine(self, lines: Iterable[int]) -> Rows:
+        """Add these lines to `rows`. A cell in quotation marks may take up several of them."""
+        rest = chain(map(bytes.decode, file := io.BytesIO(self.content)), [""])
+        reader = csv.reader(rest, delimiter=self.sep, skipinitialspace=True)
+        for line in (i for i in sorted(lines) if 0 < i <= self.count and self._unseen[i]):
+            file.seek(self._starts[line])
+            try:
+                before, self.rows[line] = reader.line_num, [cell.strip() for cell in next(reader)]
+                if (after := line + reader.line_num - before) > self.count + 1:
+                    raise csv.Error
+            except csv.Error:
+                raise ValueError(f"Line {line} opens a quotation that is never closed.") from None
+            self._unseen[line:after] = False
+        return dict(sorted(self.rows.items()))
+
+    def of_other_width(self, width: int) -> list[int]:
+        """The lines with more or fewer cells, and those that end within quotation marks."""
+        quotes, ends = self._marks == QUOTE, self._marks == NEWLINE
+        quoted = np.logical_xor.accumulate(quotes) if quotes.any() else quotes
+        widths = np.diff(np.flatnonzero(ends[ends | ~(quoted | quotes)]), prepend=-1)
+        return (np.flatnonzero((widths != width) | quoted[ends]) + 1).tolist()
+
+    def matching(self, pattern: str, hints: str = "") -> list[int]:
+        """The lines that start with a pattern. Given `hints`, it must start or end with one."""
+        data, match = np.frombuffer(self.content, np.uint8), re.compile(pattern.encode()).match
+        edges = data[self._starts[1:-1]], data[self._starts[2:] - 2]
+        lines = np.flatnonzero(np.isin(edges, [*hints.encode()]).any(axis=0) | (not hints)) + 1
+        return [line for line in lines.tolist() if match(self.content, self._starts[line])]
+
+    def move(self, rows: Rows, file: Path) -> None:
+        """Write these rows and the lines not examined. pandas reads only a file on all cores."""
+        runs = (np.flatnonzero(np.diff(self._unseen, append=False)) + 1).reshape(-1, 2).tolist()
+        parts = {a: memoryview(self.content)[self._starts[a] : self._starts[b]] for a, b in runs}
+        for line, row in rows.items():
+            cells = f'"{self.sep}"'.join([cell.replace('"', '""') for cell in row])
+            parts[line] = memoryview(f'"{cells}"\n'.encode())
+        with file.open("wb") as opened:
+            opened.writelines(parts[line] for line in sorted(parts))
+        self.numbers = pd.Index(np.sort(np.append(np.flatnonzero(self._unseen), list(rows))))
+        self.file = file
+        del self.content, self._marks, self._starts  # to make room for the table
+
+    def parse(self, content: bytes = b"", **options: Any) -> dict[Any, Any]:
+        """Each column of the moved lines, or of another version of them, as pandas reads it."""
+        options |= {"header": None, "keep_default_na": False, "skipinitialspace": True}
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(
+                io.BytesIO(content) if content else self.file, sep=self.sep, **options
+            )
+        return dict(table.set_axis(self.numbers).items())

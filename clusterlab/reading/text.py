@@ -1,0 +1,63 @@
+"""From a text file's bytes to its lines: the encoding, and the separator."""
+
+import csv
+import re
+from collections import Counter
+from functools import partial
+
+from bs4 import UnicodeDammit
+
+from .lines import Lines
+from .spelling import is_number, shapes
+
+SAMPLE = re.compile(rb"(?:#.*\n)*((?:.*\n){0,5}(?:.{0,2000}\n){0,60})")  # to judge the separator
+JOINED = re.compile(r"[;|\t]|,(?! )|\d +[-\d]")  # signs that a cell is really several
+
+
+def as_utf8(content: bytes, encoding: str | None) -> bytes:
+    """With \\n at the end of every line."""
+    known = [encoding] if encoding else ["utf-8", "cp1252"]  # UTF-16 is known by its first bytes
+    found = UnicodeDammit(content or b"\n", user_encodings=[*known, "l1"])  # Latin-1 never fails
+    content = (
+        found.markup if found.original_encoding == "utf-8" else f"{found.unicode_markup}".encode()
+    )
+    if b"\0" in content and b"\0" in (content := re.sub(rb'\0+(?=[,;\t\r\n"]|$)', b"", content)):
+        raise ValueError("It is not text or a workbook. Save the table as CSV or Excel.")
+    if found.original_encoding == "l1":
+        raise ValueError(
+            f"It is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its encoding, "
+            'as in encoding="shift_jis", or save it as "CSV UTF-8".'
+        )
+    if b"\r" in content:
+        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content if content.endswith(b"\n") else content.removesuffix(b"\x1a") + b"\n"
+
+
+def text_lines(content: bytes, sep: str | None) -> Lines:
+    """Of two separators that fit equally well, the later is taken as part of the text."""
+    if declared := re.match(rb'"?sep=(.)"?\1*(?=\n)', content):  # a line for Excel's benefit
+        content, sep = content[declared.end() :], sep or declared[1].decode()
+    sample = re.sub(" +", " ", next(SAMPLE.finditer(content))[1].decode()).split("\n")
+    sep = (
+        sep or max(["", *"\t;|, "], key=partial(_fit, [s.strip(" ") for s in sample if s])) or "\t"
+    )
+    if len(sep) != 1:
+        raise ValueError(f'sep must be one character, such as ";" or " ", not {sep!r}.')
+    if sep == " ":
+        content = re.sub(rb"(?m)^ +| +$| +(?= )", b"", content.replace(b"\t", b" "))
+    one_byte = sep if sep.isascii() else "\x1f"  # as pandas needs
+    return Lines(
+        content.replace(sep.encode(), one_byte.encode()) if sep != one_byte else content, one_byte
+    )
+
+
+def _fit(lines: list[str], sep: str) -> float:
+    """How alike the lines' widths are, plus how many cells look whole. "" is for one column."""
+    if not any(sep in line for line in lines):
+        return 0
+    lines = [" ".join(line.split()) for line in lines] if sep == " " else lines
+    rows = list(csv.reader(lines, delimiter=sep or "\0", skipinitialspace=True))
+    alike = max(Counter(len(row) for row in rows if row[1:]).values(), default=0) / len(rows)
+    cells = shapes(cell.strip() for row in rows for cell in row[:20])
+    whole = sum(not JOINED.search(cell) or is_number(cell) for cell in cells) / len(cells)
+    return whole + {"": 0.5, " ": alike - 0.15}.get(sep, alike)
