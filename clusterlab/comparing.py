@@ -38,9 +38,14 @@ def read(X: Any, methods: list[Any]) -> Data:
 
 
 def trial(method: Any, data: Data, truth: Any = None) -> Trial:
-    """Fit a copy of the method. One method's failure must not cost the others their turn."""
+    """Fit a copy of the method. One method's failure must not cost the others their turn.
+
+    An array in place of a method holds labels that were found already.
+    """
     try:
-        labels, seconds = _timed(method, data)
+        labels, seconds = (
+            (method, np.nan) if isinstance(method, np.ndarray) else _timed(method, data)
+        )
     except Exception as error:
         if isinstance(error.__cause__, KeyboardInterrupt):  # as Numba reports it
             raise

@@ -33,9 +33,7 @@ def test_the_workbench_clusters_every_row_and_draws_a_sample():
     bench = cl.explore(pd.DataFrame(X).assign(kind=np.array(list("abc"))[truth]))
     assert isinstance(bench.analysis.model, cl.KPrototypes)
     assert cl.measures.adjusted_rand(truth, bench.labels.to_numpy(int)) > 0.99
-    ax = bench.figure().axes[0]
-    assert sum(len(line.get_xdata()) for line in ax.lines) == 2000
-    assert "2,000 of 100,000 rows" in ax.get_title("left")
+    assert "2,000 of 100,000 rows" in bench.content(".svg").decode()
     with pytest.raises(ValueError, match=r"100,000 rows are too many.*KPrototypes"):
         bench.choose(method="KMedoids")
     assert bench.recipe.method is None

@@ -1,10 +1,14 @@
 """The methods on offer: what each can take, how it starts, and how many rows it may have."""
 
 import math
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 import clusterlab
 
+from .. import choosing
 from ..core.data import Data
 from ..core.method import Method
 from ..core.mixed_method import MixedMethod
@@ -16,11 +20,7 @@ NAMES = (
     *("Sting", "Clique", "KPrototypes", "Cobweb", "SOM", "SeededKMeans", "COPKMeans", "PCKMeans"),
 )
 K_NAMES = ("n_clusters", "n_components")
-INDEXED = ("DBSCAN", "HDBSCAN", "MSTClustering")
-
-# A compiled loop cannot be interrupted. These limits keep each to seconds, and memory under 1 GB.
-MOST_STORED, MOST_INDEXED, FEW_DIMENSIONS = 5000, 200_000, 5
-MOST_PAIRED_CELLS, MOST_SORTED_CELLS = 4e9, 250_000
+RESTARTS = {"KMeans": 10, "MiniBatchKMeans": 3, "GaussianMixture": 3}
 
 
 def blank(name: str) -> Any:
@@ -34,57 +34,65 @@ def k_name(method: Method) -> str | None:
     return next((name for name in K_NAMES if hasattr(method, name)), None)
 
 
-def takes_matrix(method: Method) -> bool:
-    return hasattr(method, "metric")
+def takes(method: Method, gaps: bool = False) -> bool:
+    """Whether it can take categories as they are, or even gaps."""
+    is_mixed = getattr(method, "skips_missing", False) if gaps else isinstance(method, MixedMethod)
+    return is_mixed or hasattr(method, "metric")
 
 
-def takes_categories(method: Method) -> bool:
-    return takes_matrix(method) or isinstance(method, MixedMethod)
+def rivals(name: str, data: Data) -> list[str]:
+    """The other methods that take the same data, the most telling first."""
+    first = ("AgglomerativeClustering", "HDBSCAN", "GaussianMixture", "KMedoids")
+    others, gaps = {n: blank(n) for n in (*first, *NAMES) if n != name}, np.isnan(data.values).any()
+    fits = (lambda m: hasattr(m, "metric")) if data.is_matrix else (lambda m: takes(m, bool(gaps)))
+    return [n for n, m in others.items() if not m.guided_by and (data.editable or fits(m))]
 
 
-def takes_gaps(method: Method) -> bool:
-    return takes_matrix(method) or getattr(method, "skips_missing", False)
-
-
-def starting(name: str, data: Data) -> Method:
-    """The method with settings that are safe on this data. Its k is still to be chosen."""
-    method, settings = blank(name), dict[str, Any]()
-    if data.is_matrix and not takes_matrix(method):
+def starting(name: str, data: Data, **parameters: Any) -> Method:
+    """The method with these parameters, and others that are safe on this data."""
+    method = blank(name).adjusted(**{"n_init": RESTARTS[name]} if name in RESTARTS else {})
+    if hasattr(method, "metric") and not data.editable:
+        method.metric = "precomputed" if data.is_matrix else "gower"
+        method = method.adjusted(**{"linkage": "average"} if hasattr(method, "linkage") else {})
+    elif data.is_matrix:
         raise ValueError(
             f"{name} needs the points themselves, but this table holds the distances between "
             "them. Use AgglomerativeClustering, KMedoids or DBSCAN."
         )
-    if takes_matrix(method) and not data.editable:
-        settings["metric"] = "precomputed" if data.is_matrix else "gower"
-        settings |= {"linkage": "average"} if hasattr(method, "linkage") else {}
-    if name in ("KMeans", "MiniBatchKMeans", "GaussianMixture"):
-        settings["n_init"] = 10 if name == "KMeans" else 3
-    method = method.adjusted(**settings)
-    require_room(method, data)
-    return method.adjusted(**method.suited_to(data))
-
-
-def require_room(method: Method, data: Data) -> None:
-    """Refuse at once a fit that could not be interrupted for minutes."""
-    if len(data) > (most := _most_rows(method, data)):
+    (given := method.adjusted(**parameters)).read(data)
+    if len(data) > (most := _most_rows(given, data)):
         instead = "AgglomerativeClustering" if data.is_matrix else "KMeans or Birch"
         raise ValueError(
-            f"{len(data):,} rows are too many for {type(method).__name__} here: with "
+            f"{len(data):,} rows are too many for {name} here: with "
             f"{count(data.dimensions, 'column')} of this kind, the workbench allows it {most:,}. "
             f"Use {'KPrototypes' if data.is_mixed else instead}, or explore `table.sample({most})`."
         )
+    return method.adjusted(**method.suited_to(data)).adjusted(**parameters)
+
+
+def eps_for(method: Any, data: Data) -> choosing.EpsChoice | None:
+    with suppress(ValueError):
+        if hasattr(method, "eps"):
+            return choosing.k_distance(data, method.min_samples, method.metric)
+    return None
+
+
+def settings(method: Method, k: int, choice: Any) -> dict[str, Any]:
+    """The chosen ε, or else k, by the method's name for it; nothing if it takes neither."""
+    if isinstance(choice, choosing.EpsChoice):
+        return {"eps": float(f"{choice.eps:.3g}")}
+    return {name: k} if (name := k_name(method)) else {}
 
 
 def _most_rows(method: Any, data: Data) -> float:
-    name = type(method).__name__
+    """A compiled loop cannot be interrupted. These keep each to seconds, and memory under 1 GB."""
+    name, metric = type(method).__name__, getattr(method, "metric", None)
     if name == "Cobweb":
-        return MOST_SORTED_CELLS // data.dimensions
-    if name in ("KMedoids", "Diana"):
-        return MOST_STORED
-    if not takes_matrix(method) or data.is_matrix:
+        return 250_000 // data.dimensions
+    if name not in ("KMedoids", "Diana") and metric in (None, "precomputed"):
         return math.inf
-    if method.metric != "euclidean" or getattr(method, "linkage", "") in ("average", "complete"):
-        return MOST_STORED
-    if name in INDEXED and data.dimensions <= FEW_DIMENSIONS:
-        return MOST_INDEXED
-    return int(round(math.sqrt(MOST_PAIRED_CELLS / max(data.dimensions, 10)), -2))
+    stores_pairs = getattr(method, "linkage", name) in ("average", "complete", "KMedoids", "Diana")
+    if stores_pairs or metric != "euclidean":
+        return 5000
+    is_indexed = name != "AgglomerativeClustering" and data.dimensions <= 5
+    return 200_000 if is_indexed else int(round(math.sqrt(4e9 / max(data.dimensions, 10)), -2))

@@ -7,93 +7,78 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from ..core.checks import NUMBERS, as_data, refuse_disguised_matrix
+from ..core.checks import NUMBERS
 from ..core.mixed import TIMES
-from ..core.numeric import Floats
 from ..core.pairing import as_pandas
+from ..core.words import distinct
 
 NUMBER, CATEGORY, CLASSES, LEFT_OUT = "number", "category", "known classes", "left out"
 MOST_CATEGORIES = 100
-CLASS_NAMES = {"class", "classes", "label", "target"}
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|key|no|nr|number|code|zip|postcode|phone|index)\W*$|^id[\W_]|^unnamed)"
-    r"|[a-z]I[Dd]$"
-)
+# These are matched against a name's words, in lower case. "paid" and "uric acid" are no ids.
+CODE = re.compile(r"(id|\b(key|sku|plz)|zip|code|phone)$|^(id |unnamed|(row )?index$)")
+NO_CODE = re.compile(r"(aid|acid|lipid|humid|valid|solid|quid|fluid|[gb]rid|covid|\b[bkm]id)$")
+NUMBERING = re.compile(r"(\b(no|nr|num)|(customer|client|order|account)no|number|nummer|#)$")
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DATE = (
-    r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
-    rf"|(\d\d?[- ]{MONTH}[- ]|{MONTH} \d\d?, )\d{{2,4}})([T ].*)?"
+DAY_AND_MONTH = r"^\s*(\d\d?)[-/.](\d\d?)[-/.]"  # in either order
+DATE = re.compile(
+    rf"(\s*\d{{4}}[-/.]\d\d?[-/.]\d\d?|({DAY_AND_MONTH}|\d\d?[- ]{MONTH}[- ]|{MONTH} \d\d?, )"
+    r"\d{2,4})([T ].*)?"
 )
 
 
 def named(table: Any) -> pd.DataFrame:
     """The table with a different piece of text as each column's name, and rows numbered from 0."""
-    table, names = pd.DataFrame(as_pandas(table)), dict[str, None]()
-    for name in table.columns:
-        text = unique = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
-        copies = 1
-        while unique in names:
-            unique = f"{text} ({(copies := copies + 1)})"
-        names[unique] = None
-    return table.set_axis(list(names), axis=1).reset_index(drop=True)
-
-
-def is_matrix(table: pd.DataFrame) -> bool:
-    """Whether the table holds the distances between its rows."""
-    if len(table) != len(table.columns):
-        return False
-    try:
-        data = as_data(table)
-    except ValueError:
-        return False
-    try:
-        refuse_disguised_matrix(data, "")
-    except ValueError:
-        return True
-    return False
+    table = pd.DataFrame(as_pandas(table))
+    names = (" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in table.columns)
+    return table.set_axis(distinct(names, "{} ({})", 2), axis=1).reset_index(drop=True)
 
 
 def understand(table: Any) -> pd.DataFrame:
-    """A row for each column: its suggested `use`, the `reason`, and how many cells are `missing`.
-
-    >>> table = pd.DataFrame({"id": [7, 8, 9], "cm": [1.5, None, 4], "farm": ["A", "A", "A"]})
-    >>> understand(table)
-               use                    reason  missing
-    id    left out  its name marks it as an id      0
-    cm      number                                  1
-    farm  left out  it is the same in every row     0
-    """
-    rows = {
-        name: (*_use(name, cells), int(gaps(cells).sum())) for name, cells in named(table).items()
-    }
+    """A row for each column: its suggested `use`, the `reason`, and how many cells are `missing`."""
+    rows = {}
+    for name, cells in named(table).items():
+        known = (as_numbers(cells) if _is_numeric(cells) else cells).dropna()
+        rows[name] = *_use(name, known, len(cells)), len(cells) - len(known)
     found = pd.DataFrame.from_dict(rows, orient="index", columns=["use", "reason", "missing"])
     found.loc[found.index[found["use"] == CLASSES][1:], "use"] = LEFT_OUT
     return found
 
 
-def gaps(cells: pd.Series) -> pd.Series:
-    """Which cells are missing. An infinite value has no place on a scale, so it counts too."""
-    return cells.isna() | (np.isinf(_floats(cells)) if _is_numeric(cells) else False)
-
-
-def as_numbers(cells: pd.Series) -> pd.Series:
-    """Floats, with NaN for a gap. Dates become days."""
-    if cells.dtype == "category":
-        cells = cells.astype(object)
+def as_numbers(cells: pd.Series, dayfirst: bool | None = None) -> pd.Series:
+    """Floats, with NaN for a gap or infinity. Dates become days since 1970."""
+    cells = cells.astype(object) if cells.dtype == "category" else cells
     if infer_dtype(cells) in ("timedelta", "timedelta64"):
         return pd.to_timedelta(cells) / pd.Timedelta(days=1)
-    if _is_dates(cells):
-        numbers = pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601")
-        numbers = (numbers - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+    if is_dates(cells):
+        numbers = (as_dates(cells, dayfirst) - pd.Timestamp(0)) / pd.Timedelta(days=1)
     else:
         numbers = pd.to_numeric(cells, errors="coerce")
-    if (unread := numbers.isna() & cells.notna()).any():
+    values = numbers.to_numpy(float, na_value=np.nan)
+    if (unread := np.isnan(values) & ~pd.isna(cells.array)).any():
         raise ValueError(
             f"Column {cells.name!r} cannot be used as numbers: it holds {cells[unread].iloc[0]!r}. "
-            "Use it as a category, or mend that cell. Dates must be written as 2024-12-31."
+            "Use it as a category, or fix that cell."
         )
-    numbers = pd.Series(_floats(numbers), cells.index, name=cells.name)
-    return numbers.where(np.isfinite(numbers))
+    return pd.Series(np.where(np.isinf(values), np.nan, values), cells.index, name=cells.name)
+
+
+def as_dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
+    """One date such as 31/01/2024 shows the order of day and month. If none does, `dayfirst` must."""
+    if infer_dtype(cells) == "string":
+        parts = cells.str.extract(DAY_AND_MONTH).dropna().astype(int)
+        first, second = (parts > 12).any()
+        if (
+            first == second
+            and dayfirst is None
+            and len(odd := cells[parts.index[parts[0] != parts[1]]])
+        ):
+            raise ValueError(
+                f"In column {cells.name!r}, {odd.iloc[0]} may have the day first or the month "
+                "first. Choose which under Dates. In Python, pass dayfirst=True or dayfirst=False."
+            )
+        swap = dayfirst if first == second else first
+        cells = cells.str.replace(DAY_AND_MONTH, r"\2/\1/" if swap else r"\1/\2/", regex=True)
+    return pd.to_datetime(cells, errors="coerce", utc=True, format="mixed").dt.tz_localize(None)
 
 
 def as_categories(cells: pd.Series) -> pd.Series:
@@ -105,55 +90,59 @@ def as_categories(cells: pd.Series) -> pd.Series:
     return words.astype(pd.CategoricalDtype(words.dropna().unique().tolist()))
 
 
-def _floats(cells: pd.Series) -> Floats:
-    return cells.to_numpy(float, na_value=np.nan)
+def is_dates(cells: pd.Series) -> bool:
+    if (kind := infer_dtype(cells)) != "string":
+        return kind in TIMES and not kind.startswith("timedelta")
+    return all(map(DATE.fullmatch, first := cells.dropna().head(200).tolist())) and bool(first)
 
 
 def _word(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def _use(name: str, cells: pd.Series) -> tuple[str, str]:
-    known = cells[~gaps(cells)]
-    numeric = _is_numeric(known)
-    distinct = (known if numeric else known.astype(str)).nunique()
-    if not distinct:
-        return LEFT_OUT, "it is empty"
-    if distinct == 1:
-        return LEFT_OUT, "it is the same in every row" + " that has it" * (len(known) < len(cells))
-    if name.lower() in CLASS_NAMES and distinct <= min(MOST_CATEGORIES, len(cells) / 2):
-        return CLASSES, "its name marks it as the answer"
-    if name.lower() == "cluster":
-        return LEFT_OUT, "it holds an earlier result"
-    if _is_dates(known):
-        return LEFT_OUT, "it holds dates or times"
-    reason = _why_no_number(name, known, distinct) if numeric else _why_no_category(known, distinct)
-    if not reason and len(known) < len(cells) / 2:
-        reason = "most of it is missing"
-    return (LEFT_OUT, reason) if reason else (NUMBER if numeric else CATEGORY, "")
-
-
-def _why_no_number(name: str, known: pd.Series, distinct: int) -> str:
-    values = known.to_numpy(float)
-    if (values % 1).any():
-        return ""
-    if ID_NAME.search(name) and distinct >= min(len(values), 20):
-        return "its name marks it as an id"
-    return "it counts the rows" if len(values) >= 10 and (np.diff(values) == 1).all() else ""
-
-
-def _why_no_category(known: pd.Series, distinct: int) -> str:
-    if distinct == len(known) > 2 or distinct > max(len(known) / 2, 10):
-        wordy = known.head(200).astype(str).str.len().mean() > 20
-        return "it is free text" if wordy else "it is an id or a name: few rows share a value"
-    return f"it has {distinct:,} different values" if distinct > MOST_CATEGORIES else ""
-
-
 def _is_numeric(cells: pd.Series) -> bool:
     return cells.dtype != "category" and infer_dtype(cells) in NUMBERS
 
 
-def _is_dates(cells: pd.Series) -> bool:
-    if (kind := infer_dtype(cells)) != "string":
-        return kind in TIMES
-    return bool(cells.dropna().head(200).str.fullmatch(DATE).all())
+def _use(name: str, known: pd.Series, rows: int) -> tuple[str, str]:
+    different = (known if _is_numeric(known) else known.astype(str)).nunique()
+    if different < 2:
+        same = "it is the same in every row" + " that has it" * (len(known) < rows)
+        return LEFT_OUT, same if different else "it is empty"
+    if name.lower() in ("class", "classes", "label", "target") and different <= min(
+        MOST_CATEGORIES, rows / 2
+    ):
+        return CLASSES, "its name marks it as the answer"
+    if name.lower() == "cluster":
+        return LEFT_OUT, "it holds an earlier result"
+    if is_dates(known) or infer_dtype(known) in TIMES:
+        return LEFT_OUT, "it holds dates or times"
+    use, reason = (
+        _of_numbers(name, known, different) if _is_numeric(known) else _of_text(known, different)
+    )
+    return (
+        (LEFT_OUT, "most of it is missing")
+        if use != LEFT_OUT and len(known) < rows / 2
+        else (use, reason)
+    )
+
+
+def _of_numbers(name: str, known: pd.Series, different: int) -> tuple[str, str]:
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#", name)).lower()
+    is_code, is_whole = CODE.search(words) and not NO_CODE.search(words), not (known % 1).any()
+    if is_whole and (is_code or NUMBERING.search(words)) and different >= min(len(known), 20):
+        return LEFT_OUT, "its name marks it as an id"
+    if is_whole and len(known) >= 10 and (np.diff(known) == 1).all():
+        return LEFT_OUT, "it counts the rows"
+    return (CATEGORY, "its name marks it as a code") if is_whole and is_code else (NUMBER, "")
+
+
+def _of_text(known: pd.Series, different: int) -> tuple[str, str]:
+    if different == len(known) > 2 or different > max(len(known) / 2, 10):
+        wordy = known.head(200).astype(str).str.len().mean() > 20
+        return (
+            LEFT_OUT,
+            "it is free text" if wordy else "it is an id or a name: few rows share a value",
+        )
+    too_many = different > MOST_CATEGORIES
+    return (LEFT_OUT, f"it has {different:,} different values") if too_many else (CATEGORY, "")

@@ -1,89 +1,87 @@
 """Each cluster in the table's own units."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ..core.numeric import Bools, Floats, Ints
+from ..core.numeric import Bools
 from ..core.words import listed, number
 from ..measures.pairwise import between
 from .analysis import Analysis, Progress, silent
 from .judging import largest
-from .rules import best_rule
+from .rules import best_rule, meets
 
 MOST_TRAITS, NOTABLE = 3, 0.3  # a difference, in standard deviations
 MOST_CANDIDATES = 1000  # for the typical row
 
 
-def describe(analysis: Analysis, progress: Progress = silent) -> pd.DataFrame:
+def describe(analysis: Analysis, tell: Progress = silent) -> pd.DataFrame:
     """A row for each cluster: size, what sets it apart, a typical row, and a rule with its record.
 
     `typical` is a position in the table. `covers` is the share of the cluster that meets the
     rule, and `right` the share of the rows meeting it that are in the cluster.
     """
-    ground, labels, rows = analysis.ground, analysis.model.labels_, {}
-    clusters = largest(labels)
-    for i, cluster in enumerate(clusters):
-        progress(f"Describing cluster {cluster}", i / len(clusters))
-        members = labels == cluster
-        rule = best_rule(ground.original, members)
-        meets = rule.holds(ground.original)
-        rows[cluster] = (
-            int(members.sum()),
-            _traits(analysis, members),
-            int(ground.rows[_medoid(analysis, members)]),
-            str(rule),
-            meets[members].mean() if rule else np.nan,
-            members[meets].mean() if rule else np.nan,
+    table, dates, rows = analysis.prepared.original, analysis.prepared.dates, []
+    for i, cluster in enumerate(clusters := largest(analysis.model.labels_)):
+        tell(f"Describing cluster {cluster}", i / len(clusters))
+        members = analysis.model.labels_ == cluster
+        traits = (_trait(cells, members, name in dates) for name, cells in table.items())
+        apart = [words for size, words in sorted(traits, reverse=True) if size >= NOTABLE]
+        if analysis.recipe.is_matrix:
+            apart = [f"It holds {listed(analysis.table.index[members], 12)}"]
+        met = meets(table, rule := best_rule(table, members))
+        words = " and ".join(
+            f"{n} {sign} {_date(x) if n in dates else _exact(x)}" for n, sign, x in rule
+        )
+        record = (met[members].mean(), members[met].mean()) if rule else (np.nan, np.nan)
+        rows.append(
+            (members.sum(), apart[:MOST_TRAITS], _medoid(analysis, members), words, *record)
         )
     columns = ["size", "apart", "typical", "rule", "covers", "right"]
-    return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("cluster")
+    return pd.DataFrame(rows, pd.Index(clusters, name="cluster"), columns)
 
 
 def _medoid(analysis: Analysis, members: Bools) -> int:
     """The member nearest to the others. One with gaps is chosen only if all have them."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(members))[:MOST_CANDIDATES]
-    rows.sort()
-    everyone = np.arange(len(rows))
-    totals = between(analysis.ground.part(rows), everyone, everyone, analysis.metric).sum(axis=1)
-    has_gaps = analysis.ground.original.iloc[rows].isna().any(axis=1)
-    return int(rows[np.lexsort((totals, has_gaps))[0]])
+    rows = np.sort(np.random.default_rng(0).permutation(np.flatnonzero(members))[:MOST_CANDIDATES])
+    prepared, everyone = analysis.prepared, np.arange(len(rows))
+    totals = between(prepared.part(rows), everyone, everyone, analysis.metric).sum(axis=1)
+    has_gaps = prepared.original.iloc[rows].isna().any(axis=1)
+    return int(prepared.rows[rows[np.lexsort((totals, has_gaps))[0]]])
 
 
-def _traits(analysis: Analysis, members: Bools) -> list[str]:
-    if analysis.recipe.is_matrix:
-        return [f"It holds {listed(analysis.table.index[members], 12)}"]
-    ranked = sorted(_differences(analysis.ground.original, members), key=lambda pair: -pair[0])
-    return [words for size, words in ranked[:MOST_TRAITS] if size >= NOTABLE]
-
-
-def _differences(table: pd.DataFrame, members: Bools) -> Iterator[tuple[float, str]]:
-    """How far each column is from the other rows', in standard deviations and in words."""
-    for name, cells in table.items():
-        is_category, known = cells.dtype == "category", cells.notna().to_numpy()
-        values, ours = (cells.cat.codes if is_category else cells).to_numpy()[known], members[known]
-        if ours.all() or not ours.any() or values.min() == values.max():
-            continue
-        if is_category:
-            yield _by_share(name, values, ours, cells.cat.categories)
-        else:
-            yield _by_mean(name, values, ours)
-
-
-def _by_share(name: str, codes: Ints, ours: Bools, categories: pd.Index) -> tuple[float, str]:
-    here, there = (
-        np.bincount(part, minlength=len(categories)) / len(part)
-        for part in (codes[ours], codes[~ours])
-    )
-    top = np.argmax(here - there)
-    size = (here[top] - there[top]) / np.std(codes == top, ddof=1) if here[top] else 0
-    return size, f"{name} is {categories[top]} in {here[top]:.0%} (others {there[top]:.0%})"
-
-
-def _by_mean(name: str, values: Floats, ours: Bools) -> tuple[float, str]:
-    here, there = values.compress(ours).mean(), values.compress(~ours).mean()
-    spread = values.std(ddof=1)
+def _trait(cells: pd.Series, members: Bools, is_date: bool) -> tuple[float, str]:
+    """How far the members are from the other rows, in standard deviations and in words."""
+    name, here, there = cells.name, cells[members].dropna(), cells[~members].dropna()
+    if here.empty or there.empty or not (cells.dropna() != here.iloc[0]).any():
+        return 0, ""
+    if cells.dtype == "category":
+        top = (here.value_counts(normalize=True) - there.value_counts(normalize=True)).idxmax()
+        ours, theirs, spread = (
+            (here == top).mean(),
+            (there == top).mean(),
+            (cells.dropna() == top).std(),
+        )
+        return ours and (
+            ours - theirs
+        ) / spread, f"{name} is {top} in {ours:.0%} (others {theirs:.0%})"
+    ours, theirs, spread = here.mean(), there.mean(), cells.std()
     places = max(0, 1 - int(np.floor(np.log10(spread))))
-    means = f"mean {number(here, places)} (others {number(there, places)})"
-    return abs(here - there) / spread, f"{'high' if here > there else 'low'} {name}: {means}"
+    write = (
+        (lambda x: _date(np.floor(x) if not places else x))
+        if is_date
+        else partial(number, places=places)
+    )
+    side = [["low", "high"], ["early", "late"]][is_date][int(ours > theirs)]
+    return abs(
+        ours - theirs
+    ) / spread, f"{side} {name}: mean {write(ours)} (others {write(theirs)})"
+
+
+def _exact(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.15g}"
+
+
+def _date(days: float) -> str:
+    return str(pd.Timestamp(round(days * 86400), unit="s")).removesuffix(" 00:00:00")

@@ -18,7 +18,6 @@ SCALINGS = {
     "robust": robust_scale,
     "none": np.array,
 }
-MISSING = ("fill", "drop", "keep")
 MOST_ONE_HOT = 50_000_000  # cells
 
 
@@ -29,6 +28,7 @@ def prepare(
     scaling: str = "standard",
     missing: str = "fill",
     one_hot: bool = False,
+    dayfirst: bool | None = None,
 ) -> pd.DataFrame:
     """The chosen columns, ready to cluster. The index holds each row's position in `table`.
 
@@ -39,46 +39,39 @@ def prepare(
     missing : "drop" leaves out each row with a gap. "fill" puts in the column's median or commonest
         category, and "keep" leaves the gap; both leave out a row that is mostly gaps.
     one_hot : whether each category becomes a column of 0 and 1, for methods that need numbers.
-
-    >>> prepare({"cm": [1, None, 3], "kind": ["a", "b", "b"]}, ["cm"], ["kind"], "range")
-               cm kind
-    position
-    0         0.0    a
-    1         0.5    b
-    2         1.0    b
+    dayfirst : whether 09/10/2024 is in October, if no other date in its column tells.
     """
     Rule(options=list(SCALINGS)).check("scaling", scaling)
-    Rule(options=MISSING).check("missing", missing)
-    X = _usable_rows(typed(table, numbers, categories), missing).rename_axis(POSITION)
+    Rule(options=("fill", "drop", "keep")).check("missing", missing)
+    X = typed(table, numbers, categories, dayfirst).rename_axis(POSITION)
     gaps = X.isna()
-    X = X.fillna({name: _usual(cells) for name, cells in X.items() if gaps[name].any()})
+    kept = gaps.to_numpy().mean(axis=1) <= (0 if missing == "drop" else 0.5)
+    if kept.sum() < 2 or gaps[kept].all().any():
+        advice = f" Leave out column {gaps.sum().idxmax()!r}, which has the most gaps."
+        raise ValueError(
+            f"There are too few rows with values to cluster.{advice * bool(gaps.any(axis=None))}"
+        )
+    X, gaps = X[kept], gaps[kept]
+    X = X.fillna({name: _usual(X[name]) for name in X.columns[gaps.any()]})
     if len(numbers):
         X[list(numbers)] = SCALINGS[scaling](X[list(numbers)].to_numpy())
     X = X.mask(gaps) if missing == "keep" else X
-    return named(as_numbers_only(X)).set_axis(X.index) if one_hot else X
+    sizes = {name: X[name].nunique() for name in categories if one_hot}
+    if sum(sizes.values()) * len(X) > MOST_ONE_HOT:
+        raise ValueError(
+            f"Column {max(sizes, key=sizes.__getitem__)!r} has too many categories to give each a "
+            "column of its own. Leave it out, or use KPrototypes."
+        )
+    return named(pd.get_dummies(X, prefix_sep=" = ", dtype=float)).set_axis(X.index) if sizes else X
 
 
-def typed(table: Any, numbers: Sequence[str], categories: Sequence[str]) -> pd.DataFrame:
+def typed(table: Any, numbers: Any, categories: Any, dayfirst: bool | None) -> pd.DataFrame:
     """The chosen columns in their own units, as floats and categories."""
     if not len(numbers) + len(categories):
         raise ValueError("No column is in use. Choose at least one, as a number or a category.")
     table = named(table)
-    return pd.DataFrame(
-        {name: as_numbers(table[name]) for name in numbers}
-        | {name: as_categories(table[name]) for name in categories}
-    )
-
-
-def as_numbers_only(X: pd.DataFrame) -> pd.DataFrame:
-    """The numbers, and a column of 0 and 1 for each category."""
-    sizes = {name: cells.nunique() for name, cells in X.select_dtypes("category").items()}
-    if sum(sizes.values()) * len(X) > MOST_ONE_HOT:
-        widest = max(sizes, key=sizes.__getitem__)
-        raise ValueError(
-            f"Column {widest!r} has {sizes[widest]:,} categories, too many to give each a column "
-            "of its own. Leave it out, or use KPrototypes."
-        )
-    return pd.get_dummies(X, prefix_sep=" = ", dtype=float)
+    columns = {name: as_numbers(table[name], dayfirst) for name in numbers}
+    return pd.DataFrame(columns | {name: as_categories(table[name]) for name in categories})
 
 
 def guidance(method: Any, table: Any, classes: str, rows: Any) -> dict[str, Any]:
@@ -97,9 +90,6 @@ def labelled(table: Any, labels: Any, rows: Any = slice(None)) -> pd.DataFrame:
     """A copy of the table with a last column, "cluster", which is empty outside these rows.
 
     `rows` are positions, so the index may repeat. A column already called "cluster" is kept.
-
-    >>> labelled({"cm": [1, None, 3]}, [0, 1], rows=[0, 2])["cluster"].tolist()
-    [0, <NA>, 1]
     """
     table, given = pd.DataFrame(as_pandas(table)).copy(), row_names(labels)
     by_position = given is not None and given.name == POSITION
@@ -109,16 +99,6 @@ def labelled(table: Any, labels: Any, rows: Any = slice(None)) -> pd.DataFrame:
     names = ("cluster" if i == 1 else f"cluster {i}" for i in range(1, table.shape[1] + 2))
     table[next(name for name in names if name not in table.columns)] = column
     return table
-
-
-def _usable_rows(X: pd.DataFrame, missing: str) -> pd.DataFrame:
-    shares = X.isna().mean(axis=1)
-    kept = X[shares <= (0 if missing == "drop" else 0.5)]
-    if len(kept) < 2 or kept.isna().all().any():
-        emptiest = X.isna().sum().idxmax()
-        advice = f" Leave out column {emptiest!r}, which has the most gaps." * bool(shares.any())
-        raise ValueError(f"There are too few rows with values to cluster.{advice}")
-    return kept
 
 
 def _usual(cells: pd.Series) -> Any:

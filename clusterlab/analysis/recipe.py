@@ -6,13 +6,18 @@ from numbers import Integral
 from typing import Any, Self
 
 import pandas as pd
+from pandas.api.types import is_hashable
 
+from ..core.checks import looks_like_distances
 from ..core.method import Method
 from ..core.words import listed
 from .catalogue import K_NAMES, blank, k_name
-from .columns import CATEGORY, CLASSES, LEFT_OUT, NUMBER, is_matrix, named, understand
+from .columns import CATEGORY, CLASSES, LEFT_OUT, NUMBER, named, understand
 
 USES = {"numbers": NUMBER, "categories": CATEGORY, "classes": CLASSES, "leave_out": LEFT_OUT}
+CUTS = {*K_NAMES, "distance_threshold"}  # each settles the number of clusters
+# These are in the prepared data's units, as are centres. They mean nothing once the data changes.
+IN_UNITS = {"eps", "distance_threshold", "threshold", "radius", "gamma", "weight", "acuity"}
 
 
 @dataclass(frozen=True)
@@ -25,29 +30,19 @@ class Recipe:
     uses: Mapping[str, str] = field(default_factory=dict)
     scaling: str = "standard"
     missing: str = "fill"
+    dayfirst: bool | None = None
     method: str | None = None
     parameters: Mapping[str, Any] = field(default_factory=dict)
     suggest_by: str = "silhouette"
 
+    is_matrix = property(lambda self: not self.uses)
+    numbers = property(lambda self: self.used_as(NUMBER))
+    categories = property(lambda self: self.used_as(CATEGORY))
+    classes = property(lambda self: next(iter(self.used_as(CLASSES)), None))
+
     @classmethod
     def suggested(cls, table: pd.DataFrame) -> Self:
-        return cls({} if is_matrix(table) else understand(table)["use"].to_dict())
-
-    @property
-    def is_matrix(self) -> bool:
-        return not self.uses
-
-    @property
-    def numbers(self) -> list[str]:
-        return self.used_as(NUMBER)
-
-    @property
-    def categories(self) -> list[str]:
-        return self.used_as(CATEGORY)
-
-    @property
-    def classes(self) -> str | None:
-        return next(iter(self.used_as(CLASSES)), None)
+        return cls({} if looks_like_distances(table) else understand(table)["use"].to_dict())
 
     @property
     def method_name(self) -> str:
@@ -60,32 +55,40 @@ class Recipe:
     def changed(self, **choices: Any) -> Self:
         """A recipe with other choices; see `cl.explore`. Any unknown name is a method's parameter.
 
-        Other columns, or another method, keep a chosen k but get fresh values for the rest.
+        Other data keeps the parameters that have no unit, and another method keeps k.
         """
-        uses = self._uses_with({key: choices.pop(key) for key in USES if key in choices})
         if isinstance(method := choices.get("method"), Method):
-            choices = given_parameters(method) | choices | {"method": type(method).__name__}
+            given = {"method": type(method).__name__, "parameters": given_parameters(method)}
+            choices = choices | given
         own = {f.name: choices.pop(f.name) for f in fields(self) if f.name in choices}
-        new = replace(replace(self, uses=uses), **own)
-        kept = {} if {"parameters", "suggest_by"} & own.keys() else dict(self.parameters)
-        if new != self:
-            kept = {name: kept[name] for name in K_NAMES if isinstance(kept.get(name), Integral)}
-        if choices.keys() & K_NAMES:
-            kept.pop("distance_threshold", None)
-        return replace(new, parameters=new._spelt(kept, own.get("parameters", {}) | choices))
+        new = replace(self, **own)._with_uses({k: choices.pop(k) for k in USES if k in choices})
+        k, known, kept = (
+            k_name(method := blank(new.method_name)),
+            method.get_params(),
+            new.parameters,
+        )
+        if "parameters" not in own:
+            kept = kept if new._data == self._data else self.without_units().parameters
+            if choices.keys() & CUTS or "suggest_by" in own:
+                kept = {name: kept[name] for name in kept if name not in CUTS}
+            if new.method_name != self.method_name:
+                kept = {n: kept[n] for n in K_NAMES if k and isinstance(kept.get(n), Integral)}
+        given = {(k if k and n in K_NAMES else n): v for n, v in {**kept, **choices}.items()}
+        if unknown := [name for name in given if name not in known]:
+            raise ValueError(
+                f"{new.method_name} has no parameter {unknown[0]!r}, only {listed(known, 12)}."
+            )
+        return replace(new, parameters=given)
 
-    def _spelt(self, kept: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-        """Parameters by this method's names for them: `n_clusters` also serves a mixture."""
-        method = blank(self.method_name)
-        k = k_name(method)
-        merged = (kept if k or not kept.keys() & set(K_NAMES) else {}) | given
-        merged = {(k if k and name in K_NAMES else name): value for name, value in merged.items()}
-        if unknown := [name for name in merged if name not in method.get_params()]:
-            known = listed(method.get_params(), 12)
-            raise ValueError(f"{self.method_name} has no parameter {unknown[0]!r}, only {known}.")
-        return merged
+    def without_units(self) -> Self:
+        kept = {n: v for n, v in self.parameters.items() if n not in IN_UNITS and is_hashable(v)}
+        return replace(self, parameters=kept)
 
-    def _uses_with(self, choices: dict[str, Any]) -> dict[str, str]:
+    @property
+    def _data(self) -> tuple[Any, ...]:
+        return self.numbers, self.categories, self.scaling, self.missing, self.dayfirst
+
+    def _with_uses(self, choices: dict[str, Any]) -> Self:
         uses = dict(self.uses)
         for key, given in choices.items():
             names = [] if given is None else given if pd.api.types.is_list_like(given) else [given]
@@ -97,14 +100,10 @@ class Recipe:
                 uses[name] = USES[key]
         if list(uses.values()).count(CLASSES) > 1:
             raise ValueError("Only one column can hold the known classes.")
-        return uses
+        return replace(self, uses=uses)
 
 
 def given_parameters(method: Method) -> dict[str, Any]:
     """A method's k or ε, and the other parameters that are not at their defaults."""
-    usual = type(method)().get_params()
-    return {
-        name: value
-        for name, value in method.get_params().items()
-        if repr(value) != repr(usual[name]) or name in (*K_NAMES, "eps")
-    }
+    given, usual = method.get_params(), type(method)().get_params()
+    return {n: v for n, v in given.items() if repr(v) != repr(usual[n]) or n in (*K_NAMES, "eps")}

@@ -79,18 +79,17 @@ def _main_directions(data: Data, columns: dict[int, Floats]) -> Floats:
 
 
 def _smoothed_columns(data: Data) -> dict[int, Floats]:
-    """Undo rounding, and fill gaps at random: the space between 2 and 3 children is no valley."""
+    """Standardised, with gaps filled at random and rounding undone: 2.5 children is no valley."""
     rng, smoothed = np.random.default_rng(0), {}
     for column in np.flatnonzero(data.is_numeric).tolist():
         cells = data.local[:, column]
-        known = cells[~np.isnan(cells)]
-        if len(values := np.unique(known)) > 1:
+        if len(values := np.unique(known := cells[~np.isnan(cells)])) > 1:
             at = values.searchsorted(
                 np.where(np.isnan(cells), rng.choice(known, len(cells)), cells)
             )
             padded = np.pad(values, 1, "reflect", reflect_type="odd")
             edges = (padded[1:] + padded[:-1]) / 2
-            smoothed[column] = rng.uniform(edges[at], edges[at + 1])
+            smoothed[column] = rng.uniform(edges[at], edges[at + 1]) / known.std()
     return smoothed
 
 

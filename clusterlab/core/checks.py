@@ -37,12 +37,20 @@ def as_data(X: Any, is_matrix: bool = False) -> Data:
     return data
 
 
+def looks_like_distances(X: Data | pd.DataFrame) -> bool:
+    """Whether a table is square and symmetric, with zeros on its diagonal."""
+    if not 2 < len(X) == (X.dimensions if isinstance(X, Data) else X.shape[1]):
+        return False
+    try:
+        D = _columns_as_rows(X if isinstance(X, Data) else as_data(X)).values
+    except ValueError:
+        return False
+    return bool(D.any()) and not _fault_in_distances(D)
+
+
 def refuse_disguised_matrix(data: Data, advice: str) -> None:
     """Clustering the rows of a distance matrix as if they were points gives quiet nonsense."""
-    if data.is_matrix or data.is_mixed or not 2 < len(data) == data.dimensions:
-        return
-    D = _columns_as_rows(data).values
-    if D.any() and not _fault_in_distances(D):
+    if not (data.is_matrix or data.is_mixed) and looks_like_distances(data):
         raise ValueError(
             "X looks like a distance matrix: it is square and symmetric, with zeros on its "
             f"diagonal. {advice} If its rows really are points, put them in another order."

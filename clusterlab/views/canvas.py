@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from PIL import Image
 
 from ..core.run import Step
@@ -28,24 +29,35 @@ _backdrops: deque[tuple[tuple[Any, ...], Any]] = deque(maxlen=3)
 class Canvas:
     """A figure of its own, unknown to pyplot, so that the user's figures never meet it."""
 
-    def __init__(self, scale: float = 1, width: int = WIDTH) -> None:
-        self.scale, self._width = scale, width
-        self.figure = Figure((width / 100, HEIGHT / 100), dpi=100 * scale)
+    def __init__(self, scale: float = 1, width: int = WIDTH, height: int = HEIGHT) -> None:
+        self.scale, self._page = scale, [width, height]
+        self.figure = Figure((width / 100, height / 100), dpi=100 * scale)
         self.figure.set_layout_engine("none")
         self._size = FigureCanvasAgg(self.figure).get_width_height()
         self._shown: dict[Axes, Panel] = {}
 
     def image(self, view: View, step: Step) -> Image.Image:
-        renderer, key = RendererAgg(*self._size, self.figure.dpi), (self._size, *view.panels)
+        return self.painted(view.panels, partial(_draw_step, view, step))
+
+    def painted(self, panels: list[Panel], draw: Layer) -> Image.Image:
+        """Any panels, with what `draw` puts in their Axes."""
+        renderer, key = RendererAgg(*self._size, self.figure.dpi), (self._size, *panels)
         pixels = np.asarray(renderer.buffer_rgba())
         if kept := [backdrop for its_key, backdrop in list(_backdrops) if its_key == key]:
             pixels[:] = kept[0]
         else:
             pixels.fill(255)
-            self._paint(renderer, view, partial(_draw_panels, view))
+            self._paint(renderer, panels, partial(_draw_panels, panels))
             _backdrops.append((key, pixels.copy()))
-        self._paint(renderer, view, partial(_draw_step, view, step))
+        self._paint(renderer, panels, draw)
         return Image.frombytes("RGB", pixels.shape[1::-1], pixels.data, "raw", "RGBX")
+
+    def finished(self, panels: list[Panel], draw: Layer) -> Figure:
+        """The same, drawn for good in this canvas's figure."""
+        _draw_panels(panels, axes := self._arrange(panels))
+        draw(axes)
+        self.figure.add_artist(Rectangle((0, 0), 1, 1, fill=False, lw=0))  # so that none is cropped
+        return self.figure
 
     def jpeg(self, view: View, step: Step) -> bytes:
         """Four times quicker to make than a PNG; with colour at full resolution, text is sharp."""
@@ -56,18 +68,19 @@ class Canvas:
     def vector(self, view: View, step: Step, kind: str) -> bytes:
         """The picture as "svg" or "pdf"."""
         file = io.BytesIO()
-        with self._showing(view, partial(_draw_panels, view), partial(_draw_step, view, step)):
+        layers = partial(_draw_panels, view.panels), partial(_draw_step, view, step)
+        with self._showing(view.panels, *layers):
             write(self.figure, file, format=kind)
         return file.getvalue()
 
-    def _paint(self, renderer: RendererAgg, view: View, layer: Layer) -> None:
-        with self._showing(view, layer) as artists:
+    def _paint(self, renderer: RendererAgg, panels: list[Panel], layer: Layer) -> None:
+        with self._showing(panels, layer) as artists:
             for artist in sorted(artists, key=Artist.get_zorder):
                 artist.draw(renderer)
 
     @contextmanager
-    def _showing(self, view: View, *layers: Layer) -> Iterator[list[Artist]]:
-        axes = self._arrange(view.panels)
+    def _showing(self, panels: list[Panel], *layers: Layer) -> Iterator[list[Artist]]:
+        axes = self._arrange(panels)
         fixed = set(self._artists())
         try:
             for layer in layers:
@@ -88,14 +101,14 @@ class Canvas:
             if self._shown.get(ax) == panel:
                 continue
             self._shown[ax] = panel
-            ax.set_position(tuple(np.divide(panel.box, [self._width, HEIGHT] * 2)))
+            ax.set_position(tuple(np.divide(panel.box, self._page * 2)))
             ax.set_xlim(panel.xlim, emit=False)
             ax.set_ylim(panel.ylim, emit=False)
         return axes
 
 
-def _draw_panels(view: View, axes: list[Axes]) -> None:
-    for panel, ax in zip(view.panels, axes):
+def _draw_panels(panels: list[Panel], axes: list[Axes]) -> None:
+    for panel, ax in zip(panels, axes):
         panel.draw(ax)
 
 

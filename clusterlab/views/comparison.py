@@ -189,4 +189,4 @@ def _caption(scores: dict[str, float]) -> str:
     rand = f", ARI {scores['adjusted_rand']:.2f}" if "adjusted_rand" in scores else ""
     fit = f"{scores['silhouette']:.2f}".replace("nan", "undefined")
     clusters = count(int(scores["clusters"]), "cluster")
-    return f"{clusters}, {noise} noise, {time}\nsilhouette {fit}{rand}"
+    return f"{clusters}, {noise} noise{f', {time}' * (seconds >= 0)}\nsilhouette {fit}{rand}"

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 import anywidget
+import numpy as np
 import traitlets as t
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from ..core.numeric import Floats
 from ..views.style import legible
@@ -28,13 +30,16 @@ class Picture(anywidget.AnyWidget):
     figure: Figure
 
     def show(self, figure: Figure, alt: str) -> None:
-        self.figure, file = figure, io.BytesIO()
         figure.set(dpi=100 * SHARPNESS, facecolor="white")
-        canvas = FigureCanvasAgg(legible(figure))  # `savefig` would draw it twice
-        canvas.print_png(file, pil_kwargs={"compress_level": 2})
+        self.figure, canvas = figure, FigureCanvasAgg(legible(figure))
+        canvas.draw()  # `savefig` would draw it twice
+        self.show_image(Image.fromarray(np.asarray(canvas.buffer_rgba())), alt)
         figure.set_dpi(100)  # so that its pixels are the page's again
+
+    def show_image(self, image: Image.Image, alt: str) -> None:
+        image.save(file := io.BytesIO(), "png", compress_level=2)
         png = base64.b64encode(file.getvalue()).decode()
-        self.frame = {"png": png, "alt": alt, "width": round(100 * figure.get_figwidth())}
+        self.frame = {"png": png, "alt": alt, "width": round(image.width / SHARPNESS)}
 
     def on_click(self, clicked: Callable[[Axes, float, float], None]) -> None:
         """Call `clicked(ax, x, y)`, in the units of the Axes that was hit."""

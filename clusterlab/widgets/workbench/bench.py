@@ -2,35 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
+from IPython import get_ipython
+from IPython.display import HTML, display
 
-from ...analysis import Analysis, Recipe
-from . import reports
-from .columns_page import ColumnsPage
-from .export_page import ExportPage
-from .file_page import FilePage
-from .markup import tag
-from .page import Page, row
-from .result_pages import ClustersPage, ComparePage, DescribePage, JudgePage, PlayPage
+from ...core.parameters import on_screen
+from . import reports, result_tabs, table_tabs
+from .form import Form
+from .markup import alert, tag
 from .results import Results
-from .sources import BUNDLED, Source
-from .status import Status
+from .sources import EXAMPLES, Source, saved
+from .status import in_words
 from .transfer import Transfer
 
-PAGES = (
-    FilePage,
-    ColumnsPage,
-    ClustersPage,
-    DescribePage,
-    JudgePage,
-    ComparePage,
-    PlayPage,
-    ExportPage,
-)
+TABS = {"File": table_tabs.file, "Columns": table_tabs.columns} | {
+    title: getattr(result_tabs, title.lower())
+    for title in ("Clusters", "Describe", "Judge", "Compare", "Play", "Export")
+}
+LARGE = 20_000  # cells; a workbench that opens on more reports its progress in the cell
 
 
 def explore(table: Any = None, **choices: Any) -> "Workbench":
@@ -40,32 +34,25 @@ def explore(table: Any = None, **choices: Any) -> "Workbench":
     ----------
     numbers, categories, leave_out : columns to use in these ways. The rest are as suggested.
     classes : the column of known classes, which judges the result and does not shape it.
-    scaling : "standard", "range", "robust" or "none".
-    missing : "fill", "drop" or "keep".
+    scaling, missing, dayfirst : as for `cl.analysis.prepare`.
     method : a method's name, or a method. Any other keyword is one of its parameters.
 
     >>> import clusterlab as cl
-    >>> bench = cl.explore(cl.datasets.iris(labelled=True), classes="species")
-    >>> bench.choose(method="GaussianMixture", n_clusters=3)
-    >>> bench.labels.value_counts().tolist(), round(float(bench.scores()["adjusted Rand"]), 1)
-    ([55, 50, 45], 0.9)
+    >>> explore(cl.datasets.iris(), method="GaussianMixture", n_clusters=3)
+    <Workbench. GaussianMixture puts 150 rows in 3 clusters. ...>
     """
-    if table is None and choices:
-        raise ValueError("These choices need a table: give it as the first argument.")
-    bench = Workbench()
-    if isinstance(table, str | PathLike):
-        path = Path(table).expanduser()
-        with bench.status.opening(cells=path.stat().st_size / 6):
-            bench.act(lambda: bench.pages["File"].begin(path))
-            if choices:
-                bench.choose(**choices)
-    elif table is not None:
-        source = Source.given(table)
-        with bench.status.opening(source.table.size):
-            if choices:  # a mistake in them belongs to the cell
-                bench.begin(source, **choices)
-            else:
-                bench.act(lambda: bench.begin(source))
+    bench, is_path = Workbench(), isinstance(table, str | PathLike)
+    if table is not None:
+        given: Any = Path(table).expanduser() if is_path else Source(table)
+        if (given.stat().st_size / 6 if is_path else given.table.size) > LARGE and get_ipython():
+            bench.status.in_cell = display(HTML(""), display_id=True)
+        if is_path or not choices:
+            bench.act(partial(bench.start, given))
+        else:  # a mistake in the choices belongs to the cell
+            bench.start(given, **choices)
+    if choices and (is_path or table is None):
+        bench.choose(**choices)
+    bench.status.in_cell = None
     return bench
 
 
@@ -73,47 +60,31 @@ class Workbench(Results, w.VBox):
     """See `explore`. The table that it was given is never changed."""
 
     def __init__(self) -> None:
-        self.recipe, self.status = Recipe(), Status()
-        self.transfer = Transfer(lambda *file: self.act(lambda: self.pages["File"].upload(*file)))
-        self.pages: dict[str, Any] = {page.title: page(self) for page in PAGES}
-        examples = [("choose…", ""), *zip(BUNDLED, BUNDLED)]
-        self.examples = self.pages["File"].menu("Example", examples, self._open_example)
-        self._summary, self._aside = w.HTML(), w.HTML(layout={"flex": "4 1 120px"})
-        self._again = self.pages["File"].button("Try again", self.choose)
-        self._tabs = w.Tab(list(self.pages.values()), titles=list(self.pages))
-        top = row(self.transfer, self.examples, self._again, self.status.bar, self._aside)
-        parts = [top, self._summary, self.status.error, self._tabs]
-        super().__init__(parts, _dom_classes=["cl-sheet", "cl-bench"])
-        self._tabs.observe(lambda _: self.act(self._show), "selected_index")
-        self.act(self._show)
+        Results.__init__(self)
+        self.transfer = Transfer(lambda *file: self.act(lambda: self.start(saved(*file))))
+        self.pages, self._top = (
+            {t: Form(self.act, "cl-page") for t in TABS},
+            Form(self.act, "cl-head"),
+        )
+        self._tabs = w.Tab(list(self.pages.values()), titles=list(TABS))
+        w.VBox.__init__(self, [self._top, self.status.error, self._tabs])
+        self.add_class("cl-sheet").add_class("cl-bench")
+        self._tabs.observe(lambda _: self.act(lambda: None), "selected_index")
+        self.act(lambda: None)
 
-    def begin(self, source: Source, **choices: Any) -> None:
-        """Start on another table. If it cannot be clustered, its columns are there to mend."""
-        if source.table.empty:
-            raise ValueError(f"{source.name} has no rows, or no columns.")
+    def start(self, given: Source | Path, **choices: Any) -> None:
+        """Go to another table or file, and to the tab that then needs attention."""
         with self.status.working():
-            known = {"classes": source.classes} if source.classes else {}
-            recipe = Recipe.suggested(source.table).changed(**known | choices)
             try:
-                self._adopt(source, recipe, Analysis(source.table, recipe, self.status.progress))
-            except BaseException as error:
-                if isinstance(error, ValueError) or not self.has_result:
-                    self._adopt(source, recipe, None)
-                raise
-
-    def _adopt(self, source: Source, recipe: Recipe, analysis: Analysis | None) -> None:
-        self.source, self.recipe, self._analysis = source, recipe, analysis
-        self.examples.value = source.name if source.name in BUNDLED else ""
-        self.tab = "Clusters" if analysis else "Columns"
+                self.read(given) if isinstance(given, Path) else self.begin(given, **choices)
+            finally:
+                self.tab = "File" if self.refusal else "Clusters" if self.result else "Columns"
 
     def choose(self, **choices: Any) -> None:
         """Change the recipe, with the keywords of `explore`. If that fails, the result stays."""
         with self.status.working():
-            recipe = self.recipe.changed(**choices)
-            if not self.has_result:  # it may take several changes to get a first one
-                self.recipe = recipe
-            analysis = Analysis(self.table, recipe, self.status.progress, self._analysis)
-            self.recipe, self._analysis, self.status.error.value = recipe, analysis, ""
+            super().choose(**choices)
+            self.status.error.value = ""
             self._show()
 
     @property
@@ -123,73 +94,68 @@ class Workbench(Results, w.VBox):
 
     @tab.setter
     def tab(self, title: str) -> None:
-        if title not in self.pages:
-            raise ValueError(f"There is no tab {title!r}, only {', '.join(self.pages)}.")
+        if title not in TABS:
+            raise ValueError(f"There is no tab {title!r}, only {', '.join(TABS)}.")
         with self.status.working():
             self._tabs.selected_index = self._tabs.titles.index(title)
-            self.pages["File"].shows = None
             self._show()
-
-    @property
-    def state(self) -> object:
-        return self.source, self.recipe, self._analysis
 
     def act(self, action: Callable[[], object]) -> None:
         """Do what a control asks. If that fails, say why, and put the controls back."""
         if self.status.busy:  # we moved that control ourselves
             return
         with self.status.working():
-            self.status.error.value, before = "", self._analysis
+            self.status.error.value, before = "", self.result
             try:
                 action()
+                self._show()
             except (Exception, KeyboardInterrupt) as error:
-                self.status.report(error, kept=self.has_result and before is self._analysis)
-                if self.tab in ("File", "Columns", "Clusters"):
-                    self.pages[self.tab].shows = None
-                    with suppress(ValueError):
-                        self._show()
+                words = on_screen(in_words(error), self.controls)
+                self.status.error.value = alert(
+                    words + " The last result stands." * bool(before and before is self.result)
+                )
+                with suppress(ValueError):
+                    self._show(again=self.tab in list(TABS)[:3])
 
-    def _open_example(self, name: str) -> None:
-        if name:
-            self.pages["File"].begin(None)
-            self.begin(Source.bundled(name))
+    def _show(self, again: bool = False) -> None:
+        self._top.show(self._head)
+        page, state = self.pages[self.tab], (self.source, self.result, self.path, self.settings)
+        if again or page.shows != state or not self.result:
+            is_ready = self.result or self.tab in list(TABS)[: 3 if self.source else 1]
+            page.shows = state
+            page.show(partial(TABS[self.tab], page, self) if is_ready else list)
 
-    def _show(self) -> None:
-        self._summary.value = self._words()
-        self._again.layout.display = None if self.source and not self.has_result else "none"
-        page: Page = self.pages[self.tab]
-        self._aside.layout.display = "none"
-        if page.shows != self.state:
-            self._refresh(page)
-        if page.aside and page.children:
-            self._aside.value, self._aside.layout.display = tag("small", page.aside), None
+    def _head(self) -> list[w.Widget]:
+        def example(name: str) -> None:
+            source = Source.example(name)
+            self.start(source, **{"classes": source.table.columns[-1]} if EXAMPLES[name][1] else {})
 
-    def _refresh(self, page: Page) -> None:
-        if self.has_result or page.title == "File" or (self.source and not page.needs_result):
-            page.children = [] if page.needs_result else page.parts  # an old finding must not stay
-            page.refresh()
-            page.children = page.parts
-        else:
-            page.children = []
-        page.shows = self.state
-
-    def _words(self) -> str:
-        if not self.source:
-            return ""
-        if not self.has_result:
-            return tag("b", f"{self.source.name} has no result yet.")
-        return reports.summary(self.analysis, self.source)
+        form, name = self._top, self.source.name if self.source else ""
+        menu = form.menu(
+            "Example", ["choose…", *EXAMPLES], name, lambda n: n in EXAMPLES and example(n)
+        )
+        again = form.button("Try again", self.choose) if self.source and not self.result else None
+        return [
+            form.row(self.transfer, menu, again, self.status.bar),
+            form.html(reports.summary(self)),
+        ]
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget; and for readers with no kernel, the result and its clusters as a page."""
-        page = self._words() or tag("p", "An empty workbench. When live, it takes your own file.")
-        if self.has_result:
-            page += self.pages["Clusters"].as_html()
-            with suppress(ValueError):
-                page += reports.portraits(self.analysis, self.describe())
+        page = (
+            reports.summary(self)
+            if self.source
+            else tag("p", "An empty workbench. When live, it takes your own file.")
+        )
+        if self.result:
+            with self.status.working(), suppress(ValueError):
+                page += result_tabs.picture(Form(self.act, ""), self).as_html()
+                page += reports.portraits(self.result, self.describe())
         return super()._repr_mimebundle_(**options) | {"text/html": page, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
-        if not self.has_result:
-            return "<Workbench, with no result yet.>"
-        return f"<Workbench. {self.analysis.headline} {self.analysis.structure}>"
+        return (
+            f"<Workbench. {repr(self.result)[1:]}"
+            if self.result
+            else "<Workbench, with no result yet.>"
+        )

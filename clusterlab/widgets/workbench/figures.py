@@ -1,119 +1,150 @@
-"""The workbench's pictures."""
+"""The workbench's pictures, made of the player's marks, which are quick to draw."""
 
-from collections.abc import Iterable
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from ... import plots
+from ... import measures
 from ...analysis import Analysis
-from ...analysis.judging import STABLE, Stability
-from ...core.data import Data
+from ...analysis.judging import STABLE, Stability, largest
 from ...core.mixed import as_mixed
-from ...core.numeric import NOISE, Ints
-from ...core.words import shorten
-from ...views.marks import FEW, point_size
+from ...core.numeric import NOISE
+from ...views import marks
+from ...views.canvas import Layer
+from ...views.panel import Panel
 from ...views.plane import Plane
-from ...views.style import ACCENT, COLORS, TEXT, color, marker
-
-LEGEND: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
-LEGEND |= {"fontsize": 9, "title_fontsize": 9, "handletextpad": 0, "labelspacing": 0.3}
-# Left edge and width, in inches. To find margins itself, matplotlib would draw everything twice.
-SCATTER, CURVE = (0.8, 3.9), (6.65, 2.6)
+from ...views.style import ACCENT, COLORS, GREY, INK, color, marker
 
 
-def _plain(axes: Iterable[Axes]) -> list[Axes]:
-    for ax in (axes := list(axes)):
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.tick_params(labelsize=9)
-    return axes
+class Drawing(NamedTuple):
+    panels: list[Panel]
+    draw: Layer
+    size: tuple[int, int]
 
 
-def clusters(analysis: Analysis, columns: tuple[str, ...] = ()) -> Figure:
+def clusters(analysis: Analysis, columns: tuple[str, ...]) -> Drawing:
     """The clusters, on two columns or a projection; and beside them the curve behind k or ε."""
-    ground, choice = analysis.ground, analysis.choice
-    width, spans = (9.4, [SCATTER, CURVE]) if choice else (6.4, [SCATTER])
-    figure = Figure((width, 3.4))
-    figure.set_layout_engine("none")
-    axes = _plain(figure.add_axes((at / width, 0.135, span / width, 0.79)) for at, span in spans)
-    rows = ground.sample()
-    if columns:
-        cells = ground.original[list(columns)].set_axis(analysis.table.index[ground.rows])
+    prepared, choice, rows = analysis.prepared, analysis.choice, analysis.prepared.sample()
+    if columns := tuple(name for name in columns if name in prepared.original):
+        cells = prepared.original[list(columns)].set_axis(analysis.table.index[prepared.rows])
         rows = rows[cells.iloc[rows].notna().all(axis=1)]
-    data = as_mixed(cells.iloc[rows]) if columns else ground.part(rows)
-    _scatter(axes[0], data, analysis.model.labels_, rows)
-    scaled = not columns and analysis.recipe.numbers and analysis.recipe.scaling != "none"
-    words = [axes[0].get_title("left") or "The clusters", "numbers scaled" * bool(scaled)]
-    words.append(f"{len(rows):,} of {len(ground.rows):,} rows" * (len(rows) < len(ground.rows)))
-    axes[0].set_title("; ".join(filter(None, words)), TEXT | {"size": 10}, "left")
-    if choice:
-        plots.choice(choice, axes[1])
-    return figure
+    data = as_mixed(cells.iloc[rows]) if columns else prepared.part(rows)
+    plane, labels, sizes = (
+        Plane.of(data),
+        analysis.model.labels_[rows],
+        np.bincount(analysis.model.labels_ + 1),
+    )
+    panel = plane.panel((0, 0, 500, 340))
+    is_scaled = not columns and analysis.recipe.numbers and analysis.recipe.scaling != "none"
+    title = (plane.title or "The clusters") + "; numbers scaled" * bool(is_scaled)
+    panel = replace(
+        panel,
+        title=title + f"; {len(rows):,} of {sizes.sum():,} rows" * bool(len(rows) < sizes.sum()),
+    )
+    for axis, name, span in zip("xy", columns or prepared.original, (panel.xlim, panel.ylim)):
+        if name in prepared.dates and columns:
+            days, form = np.linspace(*span, 6)[1:-1], "%b %y" if np.ptp(span) > 200 else "%d %b"
+            ticks: Any = {
+                f"{axis}ticks": tuple(zip(days, pd.to_datetime(days, unit="D").strftime(form)))
+            }
+            panel = replace(panel, **ticks)
+
+    def draw(axes: list[Axes]) -> None:
+        places, size = plane.places(data), 0.9 * marks.point_size(len(data))
+        marks.points(axes[0], places[labels != NOISE], labels[labels != NOISE], size)
+        marks.dots(axes[0], places[labels == NOISE], "x", size, color=GREY, width=0.8)
+        if data.has_names:
+            marks.names(axes[0], data, places)
+        keyed = np.flatnonzero(sizes).tolist() if len(sizes) <= len(COLORS) + 1 else []
+        for i, c in enumerate(np.subtract(keyed, 1).tolist()):
+            place, shape = panel.place(505, 305 - 18 * i), "x" if c == NOISE else marker(c)
+            marks.dots(axes[0], place, shape, 6, color=color(c), face=color(c), clip=False)
+            marks.text(
+                axes[0],
+                place,
+                f"{'noise' if c == NOISE else c}: {sizes[c + 1]:,} rows",
+                (8, 0),
+                ha="left",
+            )
+        if choice:
+            _draw_choice(axes[1], choice)
+
+    return Drawing([panel, *([_choice_panel(choice)] if choice else [])], draw, (940, 340))
 
 
-def _scatter(ax: Axes, data: Data, labels: Ints, rows: Ints) -> None:
-    plane, sizes = Plane.of(data), np.bincount(labels + 1)
-    places, size = plane.places(data), 0.9 * point_size(len(data))
-    looks = np.where(labels[rows] == NOISE, NOISE, labels[rows] % len(COLORS))
-    for look in np.unique(looks).tolist():
-        name = f"{'noise' if look == NOISE else look}: {sizes[look + 1]:,}"
-        shape, edge = ("x", 0.8) if look == NOISE else (marker(look), 0)
-        ax.plot(*places[looks == look].T, shape, color=color(look), ms=size, mew=edge, label=name)
-    for row, place in enumerate(places if len(data) <= FEW and data.has_names else []):
-        name = shorten(data.label(row), 14)
-        ax.annotate(name, place, (0, -14), textcoords="offset points", ha="center", **TEXT)
-    for axis, name, ticks in zip((ax.xaxis, ax.yaxis), plane.labels, plane.ticks):
-        axis.set_label_text(shorten(name, 45), **TEXT)
-        if ticks or not name:
-            axis.set_ticks(*(zip(*ticks) if ticks else ([], [])), parse_math=False)
-    ax.margins(0.12 if len(data) <= FEW else 0.04)
-    ax.set_title(plane.title, TEXT, "left")
-    if labels.max() < len(COLORS) and len(data):
-        ax.legend(title="cluster: rows", markerscale=6 / size, **LEGEND)
+def _choice_panel(choice: Any) -> Panel:
+    curve, errors = choice.curve, getattr(choice, "errors", None)
+    title = (
+        f"The {choice.by} suggests k = {choice.k}"
+        if hasattr(choice, "k")
+        else f"The knee suggests ε = {choice.eps:.3g}"
+    )
+    margin = 0.1 * (np.ptp(curve) or 1) + (0 if errors is None else errors.max())
+    spans = (
+        (curve.index[0] - 0.5, curve.index[-1] + 0.5),
+        (curve.min() - margin, curve.max() + margin),
+    )
+    return Panel((620, 0, 320, 340), title, curve.index.name, curve.name, *spans)
 
 
-def judgement(analysis: Analysis, found: Stability | None) -> Figure:
-    """Each row's silhouette, each cluster's stability, and the known classes if there are any."""
-    ground, labels = analysis.ground, analysis.model.labels_
-    known = analysis.classes.notna().to_numpy()
-    figure = Figure((9.4, 2.5), layout="constrained")
-    axes = _plain(figure.subplots(1, 2 + int(known.any())))
-    rows = ground.sample()
+def _draw_choice(ax: Axes, choice: Any) -> None:
+    places = np.column_stack([choice.curve.index, choice.curve])
+    marks.line(ax, places, width=1.3)
+    marks.dots(ax, places[: 40 * (len(places) <= 40)], "o", 4, face=INK)
+    if (errors := getattr(choice, "errors", None)) is not None:
+        marks.segments(ax, *(places + np.outer(errors, (0, side)) for side in (-1, 1)))
+    at = (
+        choice.curve.index.get_loc(choice.k)
+        if hasattr(choice, "k")
+        else abs(places[:, 1] - choice.eps).argmin()
+    )
+    marks.ring(ax, places[at], 6, ACCENT)
+
+
+def judgement(analysis: Analysis, found: Stability | None) -> Drawing:
+    """For each of the largest clusters, its rows' silhouettes, and how well it comes back."""
+    rows, shown = analysis.prepared.sample(), largest(analysis.model.labels_)
+    labels, span = analysis.model.labels_[rows], (-0.6, max(len(shown), 1) - 0.4)
     try:
-        plots.silhouette(ground.part(rows), labels[rows], analysis.metric, axes[0])
-        axes[0].set_title(axes[0].get_title("left").split(",")[0], loc="left", size=10)
-        axes[0].set_ylim(top=2 * axes[0].get_ylim()[1])  # room for the word "mean"
-    except ValueError:
-        _blank(axes[0], "There is no silhouette\nfor these clusters.")
-    if found:
-        _stability(axes[1], found)
-    else:
-        _blank(axes[1], "Stability is not tested yet.")
-    if known.any():
-        try:
-            plots.contingency(analysis.classes[known].to_numpy(), labels[known], axes[2])
-            axes[2].set_title("Against the known classes", loc="left", size=10)
-        except ValueError:
-            _blank(axes[2], "There are too many classes to draw.")
-    return figure
+        scores = measures.silhouette_samples(analysis.prepared.part(rows), labels, analysis.metric)
+    except ValueError:  # as for a single cluster
+        scores = np.zeros(len(rows))
+    ticks = tuple(enumerate(map(str, shown)))[:: len(shown) // 16 + 1]
+    titles = (
+        "Each row's silhouette",
+        f"Stable above {STABLE}" if found else "Stability is not tested",
+    )
+    panels = [
+        Panel(
+            (0, 0, 470, 250),
+            titles[0],
+            "cluster",
+            "silhouette",
+            span,
+            (min(np.nanmin(scores), 0) - 0.02, 1),
+            ticks,
+        ),
+        Panel(
+            (470, 0, 470, 250), titles[1], "cluster", "overlap (Jaccard)", span, (0, 1.05), ticks
+        ),
+    ]
 
+    def draw(axes: list[Axes]) -> None:
+        for at, c in enumerate(shown):
+            bars = np.sort(scores[labels == c])[::-1]
+            edges = at + np.linspace(-0.4, 0.4, len(bars) + 1)
+            outline = np.column_stack([np.repeat(edges, 2), [0, *np.repeat(bars, 2), 0]])
+            marks.polygons(axes[0], outline[None], face=color(c))
+            if found:
+                overlaps = found.jaccard[c]
+                marks.boxes(
+                    axes[1], (at - 0.35, 0, 0.7, overlaps.mean()), face=color(c), alpha=0.35
+                )
+                places = np.column_stack([at + np.linspace(-0.2, 0.2, len(overlaps)), overlaps])
+                marks.dots(axes[1], places, marker(c), 3.5, face=color(c))
+        marks.line(axes[1], [(x, STABLE) for x in span], ACCENT, dashed=True)
 
-def _stability(ax: Axes, found: Stability) -> None:
-    for place, (cluster, overlaps) in enumerate(found.jaccard.items()):
-        ax.bar(place, overlaps.mean(), 0.7, color=color(cluster), alpha=0.35)
-        spread = place + np.linspace(-0.2, 0.2, len(overlaps))
-        ax.plot(spread, overlaps, marker(cluster), color=color(cluster), ms=3.5)
-    ax.axhline(STABLE, color=ACCENT, lw=1, ls=":")
-    step = len(found.jaccard.columns) // 12 + 1
-    ax.set_xticks(range(0, len(found.jaccard.columns), step), found.jaccard.columns[::step])
-    ax.set_ylim(0, 1.05)
-    ax.set_xlabel("cluster", TEXT)
-    ax.set_ylabel("overlap (Jaccard)", TEXT)
-    ax.set_title(f"Stable above {STABLE}", loc="left", size=10)
-
-
-def _blank(ax: Axes, words: str) -> None:
-    ax.set_axis_off()
-    ax.text(0.5, 0.5, words, TEXT, ha="center", va="center")
+    return Drawing(panels, draw, (940, 250))

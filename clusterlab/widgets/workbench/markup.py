@@ -38,3 +38,7 @@ def table(heads: Sequence[object], rows: Iterable[Sequence[object]]) -> Markup:
 def badge(cluster: int) -> Markup:
     shape = SHAPES[cluster % len(SHAPES)]
     return Markup(f'<span style="color: {color(cluster)}">{shape}</span>&nbsp;<b>{cluster}</b>')
+
+
+def alert(words: str) -> Markup:
+    return Markup(f'<div role="alert" class="cl-error">{escaped(words)}</div>' * bool(words))

@@ -1,70 +1,74 @@
 """Where a table came from, and so how a script can get it again."""
 
+import re
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
 from ... import datasets
+from ...analysis import understand
 from ...analysis.scripting import GIVEN, call
 from ...core.pairing import as_pandas
 from ...reading.load import load
 
 LABELLED = {"labelled": True}
-BUNDLED: dict[str, tuple[str, dict[str, bool]]] = {
-    "Penguins": ("penguins", LABELLED),
+EXAMPLES: dict[str, tuple[str, dict[str, bool]]] = {
     "Penguins, with categories and gaps": ("mixed_penguins", LABELLED | {"missing": True}),
-    "Iris": ("iris", LABELLED),
-    "Wine": ("wine", LABELLED),
-    "Digits": ("digits", LABELLED),
-    "Animals": ("animals", {}),
-    "Blobs": ("blobs", LABELLED),
-    "Moons": ("moons", LABELLED),
-    "Rings": ("rings", LABELLED),
+    **{
+        n: (n.lower(), LABELLED)
+        for n in ("Penguins", "Iris", "Wine", "Digits", "Blobs", "Moons", "Rings")
+    },
     "Uneven density": ("uneven", LABELLED),
     "No structure": ("uniform", {}),
+    "Animals": ("animals", {}),
     "Distances A to E": ("five_objects", {}),
 }
 
 
-@dataclass(frozen=True, eq=False)
 class Source:
-    name: str
-    table: pd.DataFrame
-    code: str = ""
-    classes: str | None = None
+    """It holds a copy, so that later changes to the user's table cannot part it from its labels."""
 
-    @classmethod
-    def given(cls, table: Any) -> Self:
-        """A copy, so that later changes to the user's table cannot part it from its labels."""
-        table = (
+    def __init__(self, table: Any, name: str = "", code: str = "", is_read: bool = False) -> None:
+        self.table = (
             table if isinstance(table, pd.DataFrame) else pd.DataFrame(as_pandas(table))
         ).copy()
-        return cls(Path(table.attrs.get("loaded", {}).get("path", "Your table")).name, table)
+        self.options, self.notes = (
+            dict(self.table.attrs.get("loaded", {})),
+            self.table.attrs.get("notes", []),
+        )
+        self.path, self.is_read = self.options.pop("path", ""), is_read  # by the workbench itself
+        self.name, self._code = name or Path(self.path).name or "Your table", code
+        if self.table.empty:
+            raise ValueError(f"{self.name} has no rows, or no columns.")
 
     @classmethod
-    def bundled(cls, name: str) -> Self:
-        function, options = BUNDLED[name]
-        table = getattr(datasets, function)(**options)
+    def example(cls, name: str) -> Self:
+        function, options = EXAMPLES[name]
         code = call(f"table = cl.datasets.{function}", **options)
-        return cls(name, table, code, table.columns[-1] if "labelled" in options else None)
+        return cls(getattr(datasets, function)(**options), name, code)
 
-    @classmethod
-    def file(cls, path: Path, uploaded: bool, **options: Any) -> Self:
-        code = call("table = cl.load", repr(path.name if uploaded else str(path)), **options)
-        hint = "# Run this in the folder that holds the file you uploaded.\n" * uploaded
-        return cls(path.name, load(path, **options), hint + code)
+    @cached_property
+    def understood(self) -> pd.DataFrame:
+        return understand(self.table)
 
     @cached_property
     def loading(self) -> str:
-        """The script's line for `table`. A loaded table may have been edited since: check."""
-        options = dict(self.table.attrs.get("loaded", {}))
-        if options and not self.code:
-            with suppress(OSError, ValueError):
-                again = self.file(Path(options.pop("path")), False, **options)
-                if again.table.equals(self.table):
-                    return again.code
-        return self.code or GIVEN
+        """The script's line for `table`. A loaded table may have been edited since, so check."""
+        with suppress(OSError, ValueError):
+            if self.is_read or (self.path and load(self.path, **self.options).equals(self.table)):
+                return call("table = cl.load", repr(self.path), **self.options)
+        return self._code or GIVEN
+
+
+def saved(name: str, content: bytes) -> Path:
+    """Keep an upload beside the notebook, where the script can find it. No file is replaced."""
+    first = Path("uploads", re.sub(r'[\\/:*?"<>|]', "_", name)).resolve()
+    paths = (first.with_name(f"{i} {first.name}") if i > 1 else first for i in count(1))
+    path = next(path for path in paths if not path.exists() or path.read_bytes() == content)
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content)
+    return path
