@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from sklearn.preprocessing import StandardScaler
 
 import clusterlab as cl
-from clusterlab.analysis import Analysis, Recipe, exporting, scripting, understand
+from clusterlab.analysis import Analysis, Recipe, exporting, understand
 from clusterlab.analysis.catalogue import NAMES
 from clusterlab.analysis.describing import describe
 from clusterlab.analysis.judging import scores, stability
@@ -188,7 +188,7 @@ def test_every_method_is_on_offer():
 def test_the_script_reproduces_any_method_on_a_messy_table(name):
     analysis = analysed(mixed(), method=name)
     pd.testing.assert_frame_equal(
-        rerun(scripting.script(analysis), table=mixed()), analysis.labelled
+        rerun(exporting.script(analysis), table=mixed()), analysis.labelled
     )
     assert analysis.n_clusters > 1
 
@@ -338,7 +338,7 @@ def test_every_control_has_a_description_and_every_figure_a_text():
     assert [part for part in parts if isinstance(part, kinds) and not part.description] == []
     clusters, judged, compared = (part.frame["alt"] for part in parts if isinstance(part, Picture))
     assert "sizes: 100 and 50" in clusters or "sizes: 50 and 100" in clusters
-    assert "Every cluster comes back" in judged and "HDBSCAN" in compared
+    assert "silhouette" in judged and "HDBSCAN" in compared
 
 
 def test_export_never_overwrites_unasked(tmp_path):
@@ -362,7 +362,7 @@ def test_every_tab_shows_and_text_stays_text(table):
     assert "<b>x</b>" not in shown
     assert "<i>" not in shown
     assert ("&lt;b&gt;x&lt;/b&gt;" in shown) == (table is mixed)
-    assert not bench.status.error.value
+    assert not bench.error.value
 
 
 def test_controls_change_the_recipe_and_a_failure_puts_them_back():
@@ -379,7 +379,7 @@ def test_controls_change_the_recipe_and_a_failure_puts_them_back():
 
 def test_a_table_with_nothing_usable_can_be_mended():
     bench = cl.explore(pd.DataFrame({"id": [1, 2, 8, 9], "name": list("abcd")}))
-    assert (bench.tab, bench.has_result) == ("Columns", False)
+    assert (bench.tab, bench.result) == ("Columns", None)
     turn(bench, "Columns", "Use id as", "number")
     assert bench.labels[0] == bench.labels[1] != bench.labels[2]
 
@@ -388,7 +388,7 @@ def test_columns_can_be_chosen_from_none():
     bench = cl.explore(cl.datasets.iris(), method="AgglomerativeClustering", linkage="single")
     turn(bench, "Columns", "Leave all out")
     assert "no result yet" in text_of(bench)
-    turn(bench, "Columns", f"Use {bench.table.columns[2]} as", "number")
+    turn(bench, "Columns", f"Use {bench.source.table.columns[2]} as", "number")
     assert (bench.analysis.model.n_features_in_, bench.analysis.model.linkage) == (1, "single")
     turn(bench, "Columns", "As suggested")
     assert bench.analysis.model.n_features_in_ == 4
@@ -470,8 +470,7 @@ def test_a_customer_table_joins_back_row_for_row():
             "spend": [f"${x:,.2f}" for x in spend],
             "visits": rng.poisson(3 + 30 * kinds),
         },
-        dtype=str,
-    )
+    ).map(str)
     table.loc[50], table.loc[7, "visits"] = None, None
     bench = cl.explore()
     upload(bench, "customers.csv", table.to_csv(index=False).encode())
@@ -479,7 +478,7 @@ def test_a_customer_table_joins_back_row_for_row():
     for title in bench.pages:
         turn(bench, title)
         assert "customers.csv: KMeans puts 119 rows in 2 clusters" in text_of(bench)
-        assert not bench.status.error.value
+        assert not bench.error.value
     for ending, read in [(".csv", pd.read_csv), (".xlsx", pd.read_excel)]:
         found = read(io.BytesIO(bench.content(ending)), dtype=str)
         same = ["CustomerNo", "ZipCode", "visits"]
@@ -518,7 +517,7 @@ def test_a_doubtful_upload_is_settled_in_place(name, content, option, value, row
     assert f"{option}=" in text_of(bench)
     turn(bench, "File", f"{option} =", value)
     assert len(bench.labels) == rows
-    assert all(note in text_of(bench) for note in bench.table.attrs["notes"])
+    assert all(note in text_of(bench) for note in bench.source.table.attrs["notes"])
     pd.testing.assert_frame_equal(rerun(bench.script), bench.labelled)
 
 
@@ -530,7 +529,7 @@ def test_an_interruption_keeps_the_last_result(monkeypatch):
     before, menu = bench.analysis, control(bench, "Method")
     monkeypatch.setattr(cl.Diana, "fit", interrupted)
     menu.value = "Diana"
-    assert "Interrupted" in bench.status.error.value
-    assert (bench.analysis, menu.value, bench.status.bar.value) == (before, "KMeans", "")
+    assert "Interrupted" in bench.error.value
+    assert (bench.analysis, menu.value, bench.bar.value) == (before, "KMeans", "")
     menu.value = "Birch"
     assert isinstance(bench.analysis.model, cl.Birch)

@@ -1,33 +1,35 @@
-"""A result as a spreadsheet."""
+"""A result as a spreadsheet, or as the Python that makes it again."""
 
 import csv
 import io
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
 
+from ..core.pairing import paired_columns
 from ..core.spreadsheet import guarded
+from .analysis import Analysis
 from .columns import as_dates, is_dates, named
+from .recipe import given_parameters
 
+GIVEN = "# `table` is the DataFrame that was explored: load or build it here."
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_576, 16_384, 32_767  # Excel's limits
 TOO_LONG = 10**15  # a spreadsheet keeps 15 digits
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which `load` removes."""
-    rows = zip(*([name, *_cells(column)] for name, column in _with_index(table).items()))
-    rows = ([guarded(cell) if type(cell) is str else cell for cell in row] for row in rows)
-    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    columns = ([guarded(c) if type(c) is str else c for c in cells] for cells in _columns(table))
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerows(zip(*columns))
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel takes it for Windows-1252
 
 
 def as_excel(table: pd.DataFrame, dayfirst: bool | None = None) -> bytes:
     """Dates are stored as dates, and all other text as text, exactly as it was typed."""
-    columns = [
-        [name, *(_dates(c, dayfirst) or _cells(c))] for name, c in _with_index(table).items()
-    ]
+    columns = _columns(table, lambda cells: _dates(cells, dayfirst))
     longest = max(len(cell) for column in columns for cell in column if type(cell) is str)
     if len(table) >= MOST_ROWS or len(columns) > MOST_COLUMNS or longest > MOST_LETTERS:
         raise ValueError(  # the writer would leave out whatever does not fit, and say nothing
@@ -36,44 +38,72 @@ def as_excel(table: pd.DataFrame, dayfirst: bool | None = None) -> bytes:
         )
     with Workbook(file := io.BytesIO(), {"constant_memory": True}) as book:
         sheet = book.add_worksheet("clusters")
-        sheet.freeze_panes(1, 0)
-        sheet.set_row(0, None, book.add_format({"bold": True}))
-        for c, column in enumerate(columns):
-            if dates := [cell for cell in column if type(cell) is pd.Timestamp]:
-                form = "yyyy-mm-dd" + " hh:mm:ss" * any(day != day.normalize() for day in dates)
-                sheet.set_column(c, c, len(form) + 1, book.add_format({"num_format": form}))
+        day, time = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " hh:mm"))
+        sheet.set_column(0, len(columns), 16)  # a date that does not fit shows as ###
         for r, row in enumerate(zip(*columns)):
             for c, cell in enumerate(row):
-                (sheet.write_string if cell and type(cell) is str else sheet.write)(r, c, cell)
+                look = (
+                    (day if cell == cell.normalize() else time)
+                    if type(cell) is pd.Timestamp
+                    else None
+                )
+                (sheet.write_string if cell and type(cell) is str else sheet.write)(
+                    r, c, cell, look
+                )
     return file.getvalue()
 
 
-def _with_index(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows' names come first, unless they only count."""
-    if table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
-        return named(table)
-    index = table.index.to_frame(index=False).set_axis([n or "" for n in table.index.names], axis=1)
-    return named(pd.concat([index, named(table)], axis=1))
+def _columns(table: pd.DataFrame, dates: Any = lambda _: None) -> list[list[Any]]:
+    """Each column's name and cells. The rows' names come first, unless they only count."""
+    columns, index = list(named(table).items()), table.index.to_frame(index=False)
+    if table.index.name is not None or not table.index.equals(pd.RangeIndex(len(table))):
+        columns[:0] = ((name or "", index.iloc[:, i]) for i, name in enumerate(table.index.names))
+    return [[str(name), *(dates(cells) or _cells(cells))] for name, cells in columns]
 
 
 def _cells(column: pd.Series) -> list[Any]:
     """What a spreadsheet can hold. A gap does not turn the id 13 into 13.0."""
-    if column.dtype.kind == "f" and column.hasnans and (column.dropna() % 1 == 0).all():
-        column = column.astype(object).map(int, na_action="ignore").where(column.notna())
     cells = column.astype(object).where(column.notna(), "").tolist()
-    return [
-        c
-        if isinstance(c, float) and c - c == 0 or isinstance(c, int) and abs(c) < TOO_LONG
-        else str(c)
-        for c in cells
-    ]
+    if column.dtype.kind == "f" and column.hasnans and (column.dropna() % 1 == 0).all():
+        cells = [cell if cell == "" else int(cell) for cell in cells]
+    most = {float: np.inf, int: TOO_LONG, bool: np.inf}
+    return [c if type(c) in most and abs(c) < most[type(c)] else str(c) for c in cells]
 
 
 def _dates(column: pd.Series, dayfirst: bool | None) -> list[Any] | None:
-    """None unless every cell is certainly a date that Excel can hold: from 1900, with no zone."""
+    """None unless every cell is certainly a date that Excel can hold: after 1900, with no zone."""
     with suppress(ValueError):
         if is_dates(column) and not column.astype(str).str.contains(r":\d\d.*[-+Z]").any():
             dates = as_dates(column, dayfirst)
             if (dates.dt.year > 1900).equals(column.notna()):
                 return dates.astype(object).where(dates.notna(), "").tolist()
     return None
+
+
+def script(analysis: Analysis, loading: str = GIVEN) -> str:
+    """Python that leaves the labelled table in `result`. `loading` should define `table`."""
+    how, recipe = analysis.prepared.how, analysis.recipe
+    columns = analysis.prepared.data.columns  # a table of centres is written without its names
+    given = {n: paired_columns(v, columns, n) for n, v in given_parameters(analysis.method).items()}
+    lines = ["import clusterlab as cl", "", loading]
+    lines.append(call("X = cl.analysis.prepare", "table", **how) if how else "X = table")
+    lines.append(call(f"method = cl.{recipe.method_name}", **given))
+    if analysis.is_guided:
+        lines.append(f"known = cl.analysis.guidance(method, table, {recipe.classes!r}, X.index)")
+    lines.append(f"labels = method.fit_predict(X{', **known' * analysis.is_guided})")
+    lines.append(f"result = cl.analysis.labelled(table, labels{', X.index' * bool(how)})\n")
+    return "\n".join(lines)
+
+
+def call(function: str, *code: str, **values: Any) -> str:
+    """A call, on one line if it fits. Values go through `repr`, so a name is never run."""
+    arguments = [*code, *(f"{name}={_literal(value)!r}" for name, value in values.items())]
+    line = f"{function}({', '.join(arguments)})"
+    apart = "".join(f"    {argument},\n" for argument in arguments)
+    return line if len(line) <= 88 else f"{function}(\n{apart})"
+
+
+def _literal(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_literal, value))
+    return np.asarray(value).tolist() if hasattr(value, "__array__") else value

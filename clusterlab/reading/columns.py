@@ -7,7 +7,6 @@ from unicodedata import is_normalized, normalize
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ..core.spreadsheet import unguarded
 from ..core.words import listed
@@ -19,10 +18,11 @@ FEW = 12  # different answers, as on a form
 
 
 def as_text(cells: pd.Series, missing: list[str], exactly: bool) -> pd.Series:
-    joined, some = "\0".join(["", *cells.tolist(), ""]), set(cells.iloc[:1000])
-    # An é may be one character or two, and would otherwise make two categories.
+    """An é may be one character or two, and would make two categories if not normalised."""
+    joined = "\0".join(["", *cells.tolist(), ""])
     if any(s in joined for s in (" \0", "\t", "\xa0", "\0'")) or not is_normalized("NFC", joined):
         cells = cells.map({text: unguarded(normalize("NFC", text.strip())) for text in {*cells}})
+    some = set(cells.iloc[:: len(cells) // 1000 + 1])
     if not exactly and {*map(str.lower, some)} == {"true", "false"} == {*cells.str.lower()}:
         return cells.str.lower() == "true"
     gaps = {"", *missing} | (set() if exactly else MISSING | {"" if "+" in some else "-"})
@@ -32,95 +32,99 @@ def as_text(cells: pd.Series, missing: list[str], exactly: bool) -> pd.Series:
 
 
 class Column:
-    """How some cells are written. `amounts`, `words` and `units` hold shapes, not cells."""
+    """How some cells are written. `amounts`, `words`, `units` and `marked` hold shapes."""
 
-    def __init__(self, cells: Any, missing: Collection[str] = ()) -> None:
-        self._rows, (self._codes, distinct) = cells, pd.factorize(np.asarray(cells, object))
+    def __init__(self, cells: Any, missing: Collection[str]) -> None:
+        self._lines, (self._codes, distinct) = cells.index, pd.factorize(np.asarray(cells, object))
         self.cells = ["" if cell in missing else cell for cell in map(str.strip, distinct)]
         self._forms, self._shapes = pd.factorize(np.array(shapes(self.cells), object))
         counts = zip(self._shapes, np.bincount(self._forms[self._codes]).tolist())
         self._counts = {shape: n for shape, n in counts if not is_blank(shape)}
         self.amounts = {shape: found for shape in self._counts if (found := amount(shape))}
         self.words = self._counts.keys() - self.amounts.keys()
-        self.units = {shape: a.unit.strip() for shape, a in self.amounts.items() if a.unit}
+        self.units = {shape: a.unit for shape, a in self.amounts.items() if a.unit}
+        if self.share(self.units) < 0.5 and {*self.units.values()} == {"s"}:
+            self.units = {}  # then it is a flag, and not seconds
         self.is_code = any(map(CODE.fullmatch, self.amounts))
         self.marks = {".", ","}.intersection(*(a.marks for a in self.amounts.values()))
         self.marked = {shape for shape, a in self.amounts.items() if {*".,"} & {*shape[a.digits]}}
+        units = sorted({*self.units.values(), *(a.symbol for a in self.amounts.values())} - {""})
+        self._kinds = {
+            u if CASED.match(u) else u.lower().removesuffix("s" * (len(u) > 2)): u for u in units
+        }
 
     def share(self, some: Collection[str]) -> float:
         return sum(self._counts[shape] for shape in some) / (sum(self._counts.values()) or 1)
 
+    def is_plain(self, mark: str, *clues: Any) -> bool:
+        """Whether pandas reads every cell rightly, given this decimal mark."""
+        is_bare = all(re.fullmatch(rf"[-+]?\d*[{mark}]?\d*([eE].*)?", s) for s in self._counts)
+        fits = not self.marked or self.mark(*clues) == mark
+        return is_bare and fits and not self.is_code and not self.words
+
     def is_text(self) -> bool:
         """Set answers such as "1 week" and "2 months" are. Numbers with a few slips are not."""
         is_few, odd = len(self.cells) <= min(FEW, len(self._codes) / 2), self.share(self.words)
-        is_menu = is_few and self.share(self.units) > 0.5 and (odd > 0 or len(self._mixed()) > 1)
-        return (
-            self.is_code
-            or is_menu
-            or odd >= 0.5
-            or (odd > 0.2 and len(self.shaped(self.words)) > 2)
-        )
+        is_menu = is_few and self.share(self.units) > 0.5 and (odd > 0 or len(self._kinds) > 1)
+        is_varied = odd > 0.2 and len(self.shaped(self.words)) > 2
+        return self.is_code or is_menu or is_varied or odd >= 0.5
 
     def mark(self, usual: set[str], decimal: str | None, sep: str) -> str | None:
         """The decimal mark; None if it is in doubt. `usual` are those of the other columns."""
         if len(self.marks) < 2 or not self.marked:
             return min(self.marks, default=None)
         has_comma = "," in "".join(self.marked)  # from here on, every marked cell is like 3,750
-        money = [a for a in self.amounts.values() if a.symbol not in "%"]
         has_hundreds = any(len(shape[a.digits]) == 3 for shape, a in self.amounts.items())
-        is_dollars = (
-            has_comma and sep != ";" and "," not in usual and any(a.digits.start for a in money)
-        )
-        if not decimal and money and (has_hundreds or is_dollars):  # as €561 and €4.313; or $4,313
+        money = [a.digits.start for a in self.amounts.values() if a.symbol not in "%"]
+        is_dollars = has_comma and any(money) and sep != ";" and "," not in usual
+        if not decimal and money and (has_hundreds or is_dollars):  # €561 and €4.313; or $4,313
             return "." if has_comma else ","
         is_usual = not (usual or money or has_hundreds or has_comma or sep == ";")
         return decimal or (min(usual) if len(usual) == 1 else "." if is_usual else None)
 
-    def fault(self) -> str:
+    def fault(self, *clues: Any) -> str:
         """Why the cells cannot all be read as numbers of one kind, if they cannot."""
         if self.words:
             return f"holds numbers, except for {self.where(self.words)}"
-        if len(units := self._mixed()) > 1:
-            return f"mixes {listed(units)}"
+        if len(self._kinds) > 1:
+            return f"mixes {listed(self._kinds.values())}"
         if 0 < self.share(self.units) < 0.5:  # "1.2m" may be millions
             return f"has a unit only in {self.where(self.units)}"
-        only = ([shape for shape, a in self.amounts.items() if a.marks == {m}] for m in ".,")
-        return (
-            ""
-            if self.marks
-            else f"has another decimal mark in {self.where(min(only, key=self.share))}"
-        )
+        if not self.marks:
+            only = ([s for s, a in self.amounts.items() if a.marks == {mark}] for mark in ".,")
+            return f"has another decimal mark in {self.where(min(only, key=self.share))}"
+        doubt = "which may be thousands or have three decimals. Name the decimal mark"
+        advice = f'has {self.where(self.marked, 1)}, {doubt}: decimal="." or decimal=","'
+        return "" if self.mark(*clues) else advice
 
-    def as_numbers(self, mark: str) -> NDArray[Any]:
-        is_whole = all(
-            s in self.amounts and not {mark, *"eEn"} & {*s[self.amounts[s].digits]}
-            for s in self._shapes
+    def as_numbers(self, mark: str) -> tuple[Any, list[str]]:
+        """The values; and remarks on a unit, a flag, brackets, a dash or a guess at the mark."""
+        digits = "".join(
+            s[self.amounts[s].digits] if s in self.amounts else "n" for s in self._shapes
         )
-        readers = [self._reader(shape, mark, int if is_whole else float) for shape in self._shapes]
+        kind = float if {mark, *"eEn"} & {*digits} else int
+        readers = [self._reader(shape, mark, kind) for shape in self._shapes]
         values = [readers[form](cell) for cell, form in zip(self.cells, self._forms.tolist())]
-        return np.array(values)[self._codes]
-
-    def unusual(self, mark: str) -> str:
-        """How cells with a flag, brackets, a dash or a doubtful mark are read, by examples."""
-        doubtful = self.marked if len(self.marks) == 2 else ()
+        guessed = self.marked if len(self.marks) == 2 else ()
         odd = {
-            a.sign: s
-            for s, a in self.amounts.items()
-            if a.has_flag or not a.sign or "(" in s or (a.symbol and s in doubtful)
+            a.sign: s for s, a in self.amounts.items() if a.is_odd or (a.symbol and s in guessed)
         }
-        cells = {
-            self.shaped([shape])[0]: self._reader(shape, mark, float) for shape in odd.values()
-        }
-        return listed(f"{cell!r} is read as {read(cell):.15g}" for cell, read in cells.items())
+        some = [self.cells.index(self.shaped([shape])[0]) for shape in odd.values()]
+        remarks = [f"has {self.cells[i]!r}, which is read as {values[i]:.15g}" for i in some]
+        return np.array(values)[self._codes], [f"is in {u}" for u in self.units.values()][
+            :1
+        ] + remarks
 
     def shaped(self, wanted: Collection[str]) -> list[str]:
         """The different cells that have one of these shapes."""
         is_wanted = np.array([shape in wanted for shape in self._shapes])[self._forms]
         return [self.cells[i] for i in np.flatnonzero(is_wanted)]
 
-    def where(self, wanted: Collection[str]) -> str:
-        rows = {c: np.argmax(self._codes == self.cells.index(c)) for c in self.shaped(wanted)[:3]}
-        return listed(f"{cell!r} on line {self._rows.index[row]}" for cell, row in rows.items())
+    def where(self, wanted: Collection[str], most: int = 3) -> str:
+        rows = {
+            c: np.argmax(self._codes == self.cells.index(c)) for c in self.shaped(wanted)[:most]
+        }
+        return listed(f"{cell!r} on line {self._lines[row]}" for cell, row in rows.items())
 
     def _reader(self, shape: str, mark: str, kind: type) -> Callable[[str], Any]:
         if not (found := self.amounts.get(shape)) or not found.sign:
@@ -128,8 +132,3 @@ class Column:
         digits, sign = found.digits, found.sign
         group = max({*shape[digits]} - {mark, *"01eE+-iInf"}, default=" ")  # between thousands
         return lambda cell: sign * kind(cell[digits].replace(group, "").replace(mark, "."))
-
-    def _mixed(self) -> list[str]:
-        units = sorted({*self.units.values(), *(a.symbol for a in self.amounts.values())} - {""})
-        keys = (u if CASED.fullmatch(u) else re.sub(r"(?<=..)s$|\s", "", u.lower()) for u in units)
-        return list(dict(zip(keys, units)).values())

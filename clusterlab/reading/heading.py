@@ -4,13 +4,11 @@ import re
 from collections import Counter
 from itertools import accumulate, takewhile, zip_longest
 
-import numpy as np
-
 from .lines import Rows
 from .spelling import is_blank, is_number, shapes
 
 TOP, NEAR = 200, 20  # rows from which the table is judged; the most lines of titles or footnotes
-YEAR = re.compile(r"(18|19|20)\d\d")
+YEAR = re.compile(r"(18|19|20)\d\d").fullmatch
 NO_DATA = re.compile(  # a unit, something in brackets, or a piece of a rule under the names
     r"[kcmµμn]?[mgslL]([/·²³^]\S*)?|kg|h|min|(day|year|unit|count)s?|[A-Z]{3}|[%$€£¥°]\w?"
     r"|[(\[{].*[)\]}]|[-=:]{3,}"
@@ -37,25 +35,20 @@ class Top:
         return names * bool(is_same and any(is_number(c) for row in self.below for c in row[1:]))
 
     def has_header(self) -> bool:
-        columns = list(zip(self.first, zip_longest(*self.below, fillvalue="")))
-        numbers = [
-            pair for c, pair in enumerate(columns) if c in self.numeric and is_number(pair[0])
-        ]
-        words = not all(map(is_number, self.measured(self.first)))
-        recurring = sum(cell in column for cell, column in columns if cell)
-        if not numbers and (words or not recurring):
+        """Names are words above numbers, years above other numbers, or text that never recurs."""
+        numbers = list(filter(is_number, cells := self.measured(self.first)))
+        under = [cell for row in self.below[:NEAR] for cell in self.measured(row)]
+        recurring = sum(c in col for c, col in zip(self.first, zip_longest(*self.below)) if c)
+        if not numbers and (cells or not recurring):
             return bool(self.below) or not any(map(is_number, self.first))
-        heads, under = [cell for cell, _ in numbers], [x for _, column in numbers for x in column]
-        is_years = all(map(YEAR.fullmatch, heads)) and 2 * len(
-            [*filter(YEAR.fullmatch, under)]
-        ) < len(under)
-        steps = np.diff([int(cell) if cell.isdecimal() else np.nan for cell in heads])
-        is_series = len(set(steps)) == 1 and steps[0] > 0  # such as 0, 1, 2
-        if (is_years and len(set(heads)) + words > 1) or (is_series and words and heads[0] == "0"):
+        are_years = all(map(YEAR, numbers)) and 2 * len([*filter(YEAR, under)]) < len(under)
+        counted = [cell for cell in self.first if cell.isdecimal()]
+        count = len(counted) > 1 and counted == [*map(str, range(len(counted)))]  # 0, 1, 2
+        if (are_years and len(set(cells)) > 1) or (count and cells != numbers):
             return True
-        stands_out = not recurring and (len(heads) > 3 or not any(map(str.isdecimal, under)))
+        stands_out = all(map(str.isdecimal, numbers)) and not any(map(str.isdecimal, under))
         is_new = not self.numeric and 2 * recurring < len(set(self.first)) == len(self.first)
-        if words or is_new or (is_series and stands_out):
+        if cells != numbers or is_new or ((stands_out or count) and numbers[1:] and not recurring):
             raise ValueError(
                 f"Line {self.line} ({', '.join(self.first[:4])}) may be the columns' names, or the "
                 "first row of data. Pass header=True or header=False."
@@ -66,12 +59,8 @@ class Top:
         """The names, and their lines: there are two if merged cells group the columns."""
         above, names, under = (self.rows.get(self.line + i, []) for i in (-1, 0, 1))
         opened = [c for c, (name, cell) in enumerate(zip(names, under)) if c and cell and not name]
-        uses = (sum(any(row[c : c + 1]) for row in self.below[1:]) for c in opened)
-        if (
-            3 * max(uses, default=0) >= len(self.below)
-            and self._is_labels(under)
-            and not self._is_units(under)
-        ):
+        uses = max((sum(any(row[c : c + 1]) for row in self.below[1:]) for c in opened), default=0)
+        if 3 * uses >= len(self.below) and self._is_labels(under) and not self._is_units(under):
             return _under_groups(under, names), [self.line, self.line + 1]
         if len(above) == len(names) and filled(above) > 1 and len({*names} - {""}) < filled(names):
             return _under_groups(names, above), [self.line - 1, self.line]
@@ -109,6 +98,11 @@ class Top:
 
 def filled(row: list[str]) -> int:
     return len(row) - row.count("")
+
+
+def widths(rows: list[list[str]], sep: str) -> Counter[int]:
+    """If further tabs align the columns, only the numbers of filled cells agree."""
+    return Counter(map(len, rows)) | Counter(map(filled, rows if sep == "\t" else []))
 
 
 def _under_groups(names: list[str], above: list[str]) -> list[str]:

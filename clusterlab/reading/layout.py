@@ -1,12 +1,13 @@
 """Where the table is among a file's lines: past titles and units, and short of the notes below."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
-from ..core.words import listed, shorten
-from .heading import NEAR, TOP, Top, filled
+from ..core.spreadsheet import unguarded
+from ..core.words import distinct, listed, shorten
+from .heading import NEAR, TOP, Top, filled, widths
 from .lines import Lines, Rows
 from .spelling import is_blank, is_number
 
@@ -16,16 +17,16 @@ FOOTNOTE = re.compile(r"[*#©]|\w+:|(\S+ ){4}")
 class Layout:
     """`rows` are those of the examined lines that are data. The lines not examined are data too."""
 
+    names: list[Any]
+
     def __init__(self, lines: Lines, header: bool | None, skip: list[int]) -> None:
         self.lines, self.skip, self.notes = lines, set(skip), list[str]()
         comments = next(re.finditer(rb"(#.*\n)*", lines.content))[0].count(b"\n")
         if not (rows := self._written(range(TOP + comments + len(skip)))):
             raise ValueError("It holds no table.")
         rows = dict(islice(rows.items(), TOP))
-        widths = Counter(map(len, rows.values()))
-        if lines.sep == "\t":  # if further tabs align the columns, only the filled cells agree
-            widths |= Counter(map(filled, rows.values()))
-        top = Top(rows, max(widths, key=lambda width: (widths[width], width)))
+        counts = widths(list(rows.values()), lines.sep)
+        top = Top(rows, max(counts, key=lambda width: (counts[width], width)))
         start, heads = self._heading(top, header)
         units, self.suspects = top.under(heads[-1]) if heads else ([], [])
         repeats, start = [rows[line] for line in heads + units], max([start - 1, *heads, *units])
@@ -33,13 +34,13 @@ class Layout:
         self.rows = {line: row for line, row in rows.items() if line > start and row not in repeats}
         self._drop_notes(top)
         for line in sorted(rows.keys() - self.rows.keys() - set(heads)):
-            self.notes.append(
-                f"Line {line} is not data: {shorten(' '.join(rows[line]).strip(), 60)}"
-            )
+            words = shorten(" ".join(rows[line]).strip(), 60)
+            self.notes.append(f"Line {line} is not data: {words}")
         self.notes += [f"Lines {heads[0]} and {i} together name the columns." for i in heads[1:]]
         if not self.rows:
             raise ValueError("It has the columns' names, but no rows under them.")
-        self._keep_empty_rows(start, self._square(top.width))
+        self._keep_empty_rows(start, width := self._square(top.width))
+        self._name_all(width)
 
     def _written(self, more: Iterable[int]) -> Rows:
         """The examined lines that are not empty, skipped or comments. A comment may be a header."""
@@ -60,18 +61,13 @@ class Layout:
         if self.matrix or header or (header is None and top.has_header()):
             self.names, heads = (["", *self.matrix], [top.line]) if self.matrix else top.names()
             return top.line, heads
-        self.names, above = [], top.rows.get(top.line - 1, [])
+        self.names, above, line = [], top.rows.get(top.line - 1, []), top.line - 1
         may_be_row = len(above) == top.width and 0 not in top.numeric and not any(above[1:])
-        may_be_name = len(above) == 1 and top.width == 2 and self.lines.sep == ","
-        if header is None and (may_be_row or may_be_name):
-            other = (
-                "a row with no values. Pass header=False"
-                if may_be_row
-                else 'the name of numbers with a decimal comma. Pass sep=";"'
-            )
-            raise ValueError(
-                f"Line {top.line - 1} may be a title, or {other} for that, or skip={top.line - 1} for a title."
-            )
+        doubt = "a row with no values. Pass header=False" * may_be_row
+        if len(above) == 1 and top.width == 2 and self.lines.sep == ",":
+            doubt = 'the name of one column with decimal commas. Pass sep=";"'
+        if doubt and header is None:
+            raise ValueError(f"Line {line} may be a title, or {doubt} if so, or else skip={line}.")
         return top.line - may_be_row, []
 
     def _irregular(self, width: int, heads: list[list[str]]) -> list[int]:
@@ -80,9 +76,8 @@ class Layout:
         thin = f'[{sep}" ]*+' + f'[^{sep}\n]*+[{sep}" ]*+' * (width > 2) + "\n"
         again = ['"?' + f'"? *{sep} *"?'.join(map(re.escape, row[:3])) for row in heads]
         hints = f'#"\n{self.lines.sep}' + "".join(row[0][:1] for row in heads)
-        odd = self.lines.of_other_width(width) + self.lines.matching(
-            "|".join(["# ", thin, *again]), hints
-        )
+        odd = self.lines.matching("|".join(["# ", thin, *again]), hints)
+        odd += self.lines.of_other_width(width)
         return [*odd, *(line - 1 for line in odd), *range(last - NEAR, last + 1), *self.skip]
 
     def _drop_notes(self, top: Top) -> None:
@@ -105,31 +100,23 @@ class Layout:
 
     def _square(self, usual: int) -> int:
         """Give every row the table's width, and return that."""
-        rows, sep, firsts = self.rows, self.lines.sep, {row[0] for row in self.rows.values()}
+        rows, sep = self.rows, self.lines.sep
         if sep == "\t" and filled(self.names) == usual:
             self.names = list(filter(None, self.names))
-        if (
-            0 < len(self.names) == usual - 1
-            and sep != ","
-            and len(firsts) == len(rows)
-            and any(row[-1] for row in rows.values())
-        ):
+        are_named = len({row[0] for row in rows.values()}) == len(rows) and sep != ","
+        if 0 < len(self.names) == usual - 1 and are_named and any(r[-1] for r in rows.values()):
             self.names = ["", *self.names]  # R writes no name above the rows' names
         width = len(self.names) or usual
-        aligned = [
-            i for i, r in rows.items() if sep == "\t" and any(r[width:]) and filled(r) == width
-        ]
+        long = [line for line, row in rows.items() if any(row[width:])]
+        aligned = [line for line in long if sep == "\t" and filled(rows[line]) == width]
         rows |= {line: list(filter(None, rows[line])) for line in aligned}
         short = [line for line, row in rows.items() if len(row) < width and not self.matrix]
-        if odd := [line for line, row in rows.items() if any(row[width:])] + short * (sep == " "):
+        if odd := sorted({*long, *short * (sep == " ")} - {*aligned}):
+            skip = f"If it is not data, pass skip={sorted({*self.skip, *odd})}."
             raise ValueError(
                 f"Line {odd[0]} has {len(rows[odd[0]])} cells, but the table has {width} columns. "
                 f"Fix the file: a cell that holds the separator ({sep!r}) needs quotation marks. "
-                + (
-                    f"If it is not data, pass skip={sorted({*self.skip, *odd})}."
-                    if len(odd) <= NEAR
-                    else "Or pass another sep=."
-                )
+                + (skip if len(odd) <= NEAR else "Or pass another sep=.")
             )
         self.note(aligned, "several tabs together count as one")
         self.note(short, "the last cells are absent, and count as missing")
@@ -144,9 +131,17 @@ class Layout:
         kept = [line for line in empty if line < last and (is_gap or len(rows[line]) >= width)]
         self.rows = dict(sorted((self.rows | {line: [""] * width for line in kept}).items()))
         self.note(kept, "no cell is filled, so all values are missing")
-        self.note(
-            [i for i in empty if i > last and rows[i]], "empty, under the table, and left out"
-        )
+        self.note([i for i in empty if i > last and rows[i]], "empty, and under the table")
+
+    def _name_all(self, width: int) -> None:
+        """With no header the columns are numbered, and one that seems empty does not count."""
+        given = [unguarded(" ".join(name.split("\n"))) for name in self.names] or [""] * width
+        used = [c for c in range(width) if given[c] or any(row[c] for row in self.rows.values())]
+        places = {c: place for place, c in enumerate(used)}
+        names = [name or f"column {places.get(c, width + c)}" for c, name in enumerate(given)]
+        names = distinct(names, "{}.{}")
+        self.names = names if self.names else [places.get(c, n) for c, n in enumerate(names)]
+        self.unnamed = {name for name, old in zip(names, given) if not old}
 
     def note(self, lines: list[int], what: str) -> None:
         self.notes += [f"Line{'s' * (len(lines) > 1)} {listed(lines)}: {what}."] * bool(lines)

@@ -77,11 +77,9 @@ class Lines:
         self.file = file
         del self.content, self._marks, self._starts  # to make room for the table
 
-    def parse(self, content: bytes = b"", **options: Any) -> dict[Any, Any]:
-        """Each column of the moved lines, or of another version of them, as pandas reads it."""
+    def parse(self, names: list[Any], **options: Any) -> dict[Any, Any]:
+        """Each column of the moved lines as pandas reads it, with their numbers as its index."""
         options |= {"header": None, "keep_default_na": False, "skipinitialspace": True}
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            table = pd.read_csv(
-                io.BytesIO(content) if content else self.file, sep=self.sep, **options
-            )
+            table = pd.read_csv(self.file, sep=self.sep, names=names, **options)
         return dict(table.set_axis(self.numbers).items())

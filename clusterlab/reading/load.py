@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from ..core.parameters import Rule
 from . import sums, weka, workbook
@@ -50,9 +51,7 @@ def load(
     text : columns to keep exactly as typed.
     totals : "drop" or "keep" a last row that looks like the total of the others, and subtotals.
     """
-    skip, missing, text = (
-        list(x) if pd.api.types.is_list_like(x) else [x] for x in (skip, missing, text)
-    )
+    skip, missing, text = ([*x] if is_list_like(x) else [x] for x in (skip, missing, text))
     given = {name: value for name, value in locals().items() if value not in (None, [])}
     for name, options in ("header", [True, False]), ("decimal", ".,"), ("totals", ["drop", "keep"]):
         Rule(options=[*options, None]).check(name, given.get(name))
@@ -90,11 +89,12 @@ def ending(path: Path) -> str:
 
 
 def _content(path: Path) -> bytes:
+    is_zipped = path.suffix.lower() == ".gz"
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {path.name!r} in {path.parent.resolve()}.")
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            content = file.read(LARGEST + 1)
+        with (gzip.open if is_zipped else open)(path, "rb") as file:
+            content = file.read(1 + (LARGEST if is_zipped else min(LARGEST, path.stat().st_size)))
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"It cannot be unzipped ({error}). Get a fresh copy.") from None
     if len(content) > LARGEST:

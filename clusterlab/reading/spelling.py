@@ -35,7 +35,7 @@ class Amount(NamedTuple):
     sign: int  # 1 or -1; or 0 for the dash that accountants write in place of zero
     symbol: str  # a currency, or %
     unit: str
-    has_flag: bool
+    is_odd: bool  # with a flag, brackets or that dash, so a note should say how it is read
 
 
 @lru_cache(4096)
@@ -47,7 +47,8 @@ def amount(cell: str) -> Amount | None:
     marks = {mark for mark in MARKS if MARKS[mark].fullmatch(parts["whole"] or "")}
     is_negative = any(sign in cell[:start] for sign in "-−(") or cell[end:].startswith("-")
     sign = 0 if parts["digits"] in "-–" else -1 if is_negative else 1
-    found = Amount(slice(start, end), marks, sign, symbol, parts["unit"] or "", bool(parts["flag"]))
+    unit, is_odd = (parts["unit"] or "").strip(), bool(parts["flag"]) or not sign or "(" in cell
+    found = Amount(slice(start, end), marks, sign, symbol, unit, is_odd)
     return found if marks and (sign or symbol) else None
 
 

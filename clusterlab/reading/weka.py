@@ -4,13 +4,14 @@ import re
 
 import pandas as pd
 
-VALUE = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s,{}]+"""
-ATTRIBUTE = re.compile(rf"(?im)^\s*@attribute\s+({VALUE})\s*(\{{[^}}]*|\w+)")
+QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
+VALUE, COMMENT = QUOTED + r"|[^\s,{}]+", re.compile(rf"({QUOTED})|(?<!\S)%.*")
+ATTRIBUTE = re.compile(rf"(?im)^\s*@attribute\s+({VALUE})\s*(\{{(?:{QUOTED}|[^}}])*|\w+)")
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 def table(text: str, missing: list[str]) -> pd.DataFrame:
-    head, *body = re.split(r"(?im)^[ \t]*@data\b", re.sub(r"(?m)^[ \t]*%.*", "", text), maxsplit=1)
+    head, *body = re.split(r"(?im)^[ \t]*@data\b", COMMENT.sub(r"\1", text), maxsplit=1)
     kinds = {_unquoted(name): kind for name, kind in ATTRIBUTE.findall(head)}
     if not (kinds and body):
         raise ValueError("It is not valid ARFF: it needs @attribute lines, and then @data.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
+from ..core.spreadsheet import guarded
 from ..core.words import listed
 from .lines import Rows
 
@@ -49,4 +50,5 @@ def _as_text(cell: Any) -> str:
         return text + "0" if text[-4:-3] == "." and "e" not in text else text
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
-    return str(cell).replace("\0", "").strip()
+    text = str(cell).replace("\0", "").strip()
+    return guarded(text) if text[:1] == "'" else text  # in a sheet, an apostrophe is only text

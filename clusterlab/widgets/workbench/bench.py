@@ -1,8 +1,7 @@
 """`explore`: one recipe, its result, and the tabs that show them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,19 +10,14 @@ import ipywidgets as w
 from IPython import get_ipython
 from IPython.display import HTML, display
 
-from ...core.parameters import on_screen
-from . import reports, result_tabs, table_tabs
+from ...core.parameters import Control, on_screen
+from ...reading.load import load
+from . import figures, reports, tabs
 from .form import Form
-from .markup import alert, tag
 from .results import Results
-from .sources import EXAMPLES, Source, saved
-from .status import in_words
+from .sources import Source, saved
 from .transfer import Transfer
 
-TABS = {"File": table_tabs.file, "Columns": table_tabs.columns} | {
-    title: getattr(result_tabs, title.lower())
-    for title in ("Clusters", "Describe", "Judge", "Compare", "Play", "Export")
-}
 LARGE = 20_000  # cells; a workbench that opens on more reports its progress in the cell
 
 
@@ -36,56 +30,59 @@ def explore(table: Any = None, **choices: Any) -> "Workbench":
     classes : the column of known classes, which judges the result and does not shape it.
     scaling, missing, dayfirst : as for `cl.analysis.prepare`.
     method : a method's name, or a method. Any other keyword is one of its parameters.
-
-    >>> import clusterlab as cl
-    >>> explore(cl.datasets.iris(), method="GaussianMixture", n_clusters=3)
-    <Workbench. GaussianMixture puts 150 rows in 3 clusters. ...>
     """
-    bench, is_path = Workbench(), isinstance(table, str | PathLike)
-    if table is not None:
-        given: Any = Path(table).expanduser() if is_path else Source(table)
-        if (given.stat().st_size / 6 if is_path else given.table.size) > LARGE and get_ipython():
-            bench.status.in_cell = display(HTML(""), display_id=True)
-        if is_path or not choices:
-            bench.act(partial(bench.start, given))
-        else:  # a mistake in the choices belongs to the cell
-            bench.start(given, **choices)
-    if choices and (is_path or table is None):
-        bench.choose(**choices)
-    bench.status.in_cell = None
+    bench = Workbench()
+    if table is None and not choices:
+        return bench
+    given: Any = Path(table).expanduser() if isinstance(table, str | PathLike) else Source(table)
+    cells = given.stat().st_size / 6 if isinstance(given, Path) else given.table.size
+    if cells > LARGE and get_ipython():
+        bench.in_cell = display(HTML(""), display_id=True)
+    bench.act(lambda: bench.start(given, **choices), raises=bool(choices))
+    bench.in_cell = None
     return bench
 
 
 class Workbench(Results, w.VBox):
-    """See `explore`. The table that it was given is never changed."""
+    """See `explore`. `path` is the last file that was tried; if refused, it is not the source."""
+
+    controls: Sequence[Control] = ()  # the last on show: messages use their labels
+    in_cell: Any = None  # shows progress while the widget is not yet on the page
 
     def __init__(self) -> None:
         Results.__init__(self)
+        self.path, self.settings, self.refusal = "", dict[str, Any](), ""
+        self.bar, self.error, self._busy = w.HTML(), w.HTML(), False
         self.transfer = Transfer(lambda *file: self.act(lambda: self.start(saved(*file))))
-        self.pages, self._top = (
-            {t: Form(self.act, "cl-page") for t in TABS},
-            Form(self.act, "cl-head"),
-        )
-        self._tabs = w.Tab(list(self.pages.values()), titles=list(TABS))
-        w.VBox.__init__(self, [self._top, self.status.error, self._tabs])
-        self.add_class("cl-sheet").add_class("cl-bench")
-        self._tabs.observe(lambda _: self.act(lambda: None), "selected_index")
-        self.act(lambda: None)
+        self.pages = {t: Form(self, parts).add_class("cl-page") for t, parts in tabs.ALL.items()}
+        self._top, self._tabs = Form(self, tabs.top), w.Tab([*self.pages.values()])
+        self._tabs.titles = list(self.pages)
+        w.VBox.__init__(self, [self._top, self.error, self._tabs])
+        self.add_class("cl-sheet").add_class("cl-bench").act(list)
+        self._tabs.observe(lambda _: self.act(list), "selected_index")
 
     def start(self, given: Source | Path, **choices: Any) -> None:
         """Go to another table or file, and to the tab that then needs attention."""
-        with self.status.working():
-            try:
-                self.read(given) if isinstance(given, Path) else self.begin(given, **choices)
-            finally:
-                self.tab = "File" if self.refusal else "Clusters" if self.result else "Columns"
+        try:
+            self.path, self.refusal = self.path * (getattr(given, "path", "") == self.path), ""
+            if source := self.read(given) if isinstance(given, Path) else given:
+                self.begin(source, **choices)
+        finally:
+            self.tab = "File" if self.refusal else "Clusters" if self.result else "Columns"
+
+    def read(self, path: Path | str, **settings: Any) -> Source | None:
+        self.path, self.settings = str(path), {n: v for n, v in settings.items() if v is not None}
+        self.tell(f"Reading {Path(path).name}", 0)
+        try:
+            self.refusal = ""
+            return Source(load(path, **self.settings))
+        except ValueError as error:
+            self.refusal = str(error)
+            return None
 
     def choose(self, **choices: Any) -> None:
         """Change the recipe, with the keywords of `explore`. If that fails, the result stays."""
-        with self.status.working():
-            super().choose(**choices)
-            self.status.error.value = ""
-            self._show()
+        self.act(lambda: Results.choose(self, **choices), raises=True)
 
     @property
     def tab(self) -> str:
@@ -94,68 +91,63 @@ class Workbench(Results, w.VBox):
 
     @tab.setter
     def tab(self, title: str) -> None:
-        if title not in TABS:
-            raise ValueError(f"There is no tab {title!r}, only {', '.join(TABS)}.")
-        with self.status.working():
-            self._tabs.selected_index = self._tabs.titles.index(title)
-            self._show()
+        self.act(lambda: setattr(self._tabs, "selected_index", [*self.pages].index(title)), True)
 
-    def act(self, action: Callable[[], object]) -> None:
-        """Do what a control asks. If that fails, say why, and put the controls back."""
-        if self.status.busy:  # we moved that control ourselves
-            return
-        with self.status.working():
-            self.status.error.value, before = "", self.result
-            try:
+    def act(self, action: Callable[[], object], raises: bool = False) -> None:
+        """Do something, and show the new state. If a control's action fails, say why."""
+        if self._busy:  # a control that we move ourselves must do nothing
+            if raises:
                 action()
-                self._show()
-            except (Exception, KeyboardInterrupt) as error:
-                words = on_screen(in_words(error), self.controls)
-                self.status.error.value = alert(
-                    words + " The last result stands." * bool(before and before is self.result)
-                )
-                with suppress(ValueError):
-                    self._show(again=self.tab in list(TABS)[:3])
+            return
+        self._busy, self.error.value, before = True, "", self.result
+        try:
+            action()
+            self._show(self.pages[self.tab].shows != self._state)
+        except (Exception, KeyboardInterrupt) as error:
+            if raises:
+                raise
+            stands = " The last result stands." * bool(before and before is self.result)
+            self.error.value = reports.alert(on_screen(_in_words(error), self.controls) + stands)
+            with suppress(ValueError):
+                self._show(self.tab in ("File", "Columns", "Clusters"))  # to put the controls back
+        finally:
+            self._busy = False
+            self.tell("", 0)
 
-    def _show(self, again: bool = False) -> None:
-        self._top.show(self._head)
-        page, state = self.pages[self.tab], (self.source, self.result, self.path, self.settings)
-        if again or page.shows != state or not self.result:
-            is_ready = self.result or self.tab in list(TABS)[: 3 if self.source else 1]
-            page.shows = state
-            page.show(partial(TABS[self.tab], page, self) if is_ready else list)
+    @property
+    def _state(self) -> object:
+        return self.source, self.result or self.recipe, self.path, self.settings
 
-    def _head(self) -> list[w.Widget]:
-        def example(name: str) -> None:
-            source = Source.example(name)
-            self.start(source, **{"classes": source.table.columns[-1]} if EXAMPLES[name][1] else {})
+    def _show(self, is_stale: bool) -> None:
+        self._top.show()
+        if is_stale:
+            page = self.pages[self.tab]
+            page.shows, page.children = self._state, page.children * (self.tab in tabs.CONTROLS)
+            if self.result or self.tab in tabs.CONTROLS:
+                page.show()
 
-        form, name = self._top, self.source.name if self.source else ""
-        menu = form.menu(
-            "Example", ["choose…", *EXAMPLES], name, lambda n: n in EXAMPLES and example(n)
-        )
-        again = form.button("Try again", self.choose) if self.source and not self.result else None
-        return [
-            form.row(self.transfer, menu, again, self.status.bar),
-            form.html(reports.summary(self)),
-        ]
+    def tell(self, doing: str, done: float) -> None:
+        self.bar.value = reports.progress(doing, done) * self._busy
+        if self.in_cell:
+            self.in_cell.update(HTML(self.bar.value))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget; and for readers with no kernel, the result and its clusters as a page."""
-        page = (
-            reports.summary(self)
-            if self.source
-            else tag("p", "An empty workbench. When live, it takes your own file.")
-        )
-        if self.result:
-            with self.status.working(), suppress(ValueError):
-                page += result_tabs.picture(Form(self.act, ""), self).as_html()
-                page += reports.portraits(self.result, self.describe())
+        page = reports.summary(self)
+        with suppress(ValueError):
+            page += figures.Drawing().of_clusters(self.analysis, self.drawn).as_html()
+            page += reports.portraits(self.analysis, self.describe())
         return super()._repr_mimebundle_(**options) | {"text/html": page, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
-        return (
-            f"<Workbench. {repr(self.result)[1:]}"
-            if self.result
-            else "<Workbench, with no result yet.>"
-        )
+        result = self.result and f". {self.result.headline} {self.result.structure}"
+        return f"<Workbench{result or ', with no result yet.'}>"
+
+
+def _in_words(error: BaseException) -> str:
+    """Numba wraps an interruption in a SystemError."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, KeyboardInterrupt):
+        cause = cause.__cause__ or cause.__context__
+    kind = "" if isinstance(error, ValueError | OSError) else f"{type(error).__name__}: "
+    return "Interrupted." if cause else f"{kind}{error}"

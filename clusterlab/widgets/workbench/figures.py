@@ -1,56 +1,76 @@
 """The workbench's pictures, made of the player's marks, which are quick to draw."""
 
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
-from ... import measures
 from ...analysis import Analysis
-from ...analysis.judging import STABLE, Stability, largest
+from ...analysis.judging import largest
 from ...core.mixed import as_mixed
 from ...core.numeric import NOISE
+from ...core.words import sizes_listed
+from ...measures import silhouette_samples
 from ...views import marks
-from ...views.canvas import Layer
+from ...views.canvas import Canvas, Layer
 from ...views.panel import Panel
 from ...views.plane import Plane
 from ...views.style import ACCENT, COLORS, GREY, INK, color, marker
+from ..picture import SHARPNESS, Picture
+
+WIDE, SMALL = (940, 340), (440, 220)  # pixels
 
 
-class Drawing(NamedTuple):
-    panels: list[Panel]
-    draw: Layer
-    size: tuple[int, int]
+class Drawing(Picture):
+    def __init__(self, size: tuple[int, int] = WIDE) -> None:
+        super().__init__()
+        self._canvas = Canvas(SHARPNESS, *size)
+
+    def of_clusters(self, analysis: Analysis, columns: tuple[str, ...]) -> Self:
+        sizes = sizes_listed(filter(None, np.bincount(analysis.model.labels_ + 1)[1:]))
+        alt = f"A scatter plot. {analysis.headline} Their sizes: {sizes}. {analysis.choice or ''}"
+        self.show_image(self._canvas.painted(*clusters(analysis, columns)), alt)
+        return self
+
+    def of_silhouettes(self, analysis: Analysis) -> Self:
+        rows, shown = analysis.prepared.sample(), largest(analysis.model.labels_)
+        labels, scores = analysis.model.labels_[rows], np.zeros(len(rows))
+        with suppress(ValueError):  # a single cluster has none
+            scores = silhouette_samples(analysis.prepared.part(rows), labels, analysis.metric)
+        spans = (-0.6, len(shown) - 0.4), (np.nanmin([*scores, 0]) - 0.02, 1)
+        ticks = tuple(enumerate(map(str, shown)))[:: len(shown) // 16 + 1]
+        panel = Panel(
+            (0, 0, *SMALL), "Each row's silhouette", "cluster", "silhouette", *spans, ticks
+        )
+
+        def draw(axes: list[Axes]) -> None:
+            for at, cluster in enumerate(shown):
+                bars = np.sort(scores[labels == cluster])[::-1]
+                edges = at + np.linspace(-0.4, 0.4, len(bars) + 1)
+                outline = np.column_stack([np.repeat(edges, 2), [0, *np.repeat(bars, 2), 0]])
+                marks.polygons(axes[0], outline[None], face=color(cluster))
+
+        self.show_image(self._canvas.painted([panel], draw), f"{panel.title}, cluster by cluster.")
+        return self
 
 
-def clusters(analysis: Analysis, columns: tuple[str, ...]) -> Drawing:
+def clusters(analysis: Analysis, columns: tuple[str, ...]) -> tuple[list[Panel], Layer]:
     """The clusters, on two columns or a projection; and beside them the curve behind k or ε."""
-    prepared, choice, rows = analysis.prepared, analysis.choice, analysis.prepared.sample()
-    if columns := tuple(name for name in columns if name in prepared.original):
-        cells = prepared.original[list(columns)].set_axis(analysis.table.index[prepared.rows])
+    prepared, choice, labels = analysis.prepared, analysis.choice, analysis.model.labels_
+    rows, sizes = prepared.sample(), np.bincount(labels + 1)
+    if names := [name for name in columns if name in prepared.original]:
+        cells = prepared.original[names].set_axis(analysis.table.index[prepared.rows])
         rows = rows[cells.iloc[rows].notna().all(axis=1)]
-    data = as_mixed(cells.iloc[rows]) if columns else prepared.part(rows)
-    plane, labels, sizes = (
-        Plane.of(data),
-        analysis.model.labels_[rows],
-        np.bincount(analysis.model.labels_ + 1),
-    )
-    panel = plane.panel((0, 0, 500, 340))
-    is_scaled = not columns and analysis.recipe.numbers and analysis.recipe.scaling != "none"
+    data = as_mixed(cells.iloc[rows]) if names else prepared.part(rows)
+    plane, labels = Plane.of(data), labels[rows]
+    is_scaled = not names and analysis.recipe.numbers and analysis.recipe.scaling != "none"
     title = (plane.title or "The clusters") + "; numbers scaled" * bool(is_scaled)
-    panel = replace(
-        panel,
-        title=title + f"; {len(rows):,} of {sizes.sum():,} rows" * bool(len(rows) < sizes.sum()),
-    )
-    for axis, name, span in zip("xy", columns or prepared.original, (panel.xlim, panel.ylim)):
-        if name in prepared.dates and columns:
-            days, form = np.linspace(*span, 6)[1:-1], "%b %y" if np.ptp(span) > 200 else "%d %b"
-            ticks: Any = {
-                f"{axis}ticks": tuple(zip(days, pd.to_datetime(days, unit="D").strftime(form)))
-            }
-            panel = replace(panel, **ticks)
+    title += f"; {len(rows):,} of {sizes.sum():,} rows" * bool(len(rows) < sizes.sum())
+    panel = replace(plane.panel((0, 0, 500, 340)), title=title)
+    for ticks, name, span in zip(("xticks", "yticks"), names, (panel.xlim, panel.ylim)):
+        panel = replace(panel, **{ticks: _dates(*span)}) if name in prepared.dates else panel
 
     def draw(axes: list[Axes]) -> None:
         places, size = plane.places(data), 0.9 * marks.point_size(len(data))
@@ -58,93 +78,44 @@ def clusters(analysis: Analysis, columns: tuple[str, ...]) -> Drawing:
         marks.dots(axes[0], places[labels == NOISE], "x", size, color=GREY, width=0.8)
         if data.has_names:
             marks.names(axes[0], data, places)
-        keyed = np.flatnonzero(sizes).tolist() if len(sizes) <= len(COLORS) + 1 else []
-        for i, c in enumerate(np.subtract(keyed, 1).tolist()):
-            place, shape = panel.place(505, 305 - 18 * i), "x" if c == NOISE else marker(c)
-            marks.dots(axes[0], place, shape, 6, color=color(c), face=color(c), clip=False)
-            marks.text(
-                axes[0],
-                place,
-                f"{'noise' if c == NOISE else c}: {sizes[c + 1]:,} rows",
-                (8, 0),
-                ha="left",
+        for i, c in enumerate(np.flatnonzero(sizes) - 1 if len(sizes) <= len(COLORS) + 1 else []):
+            place, (shape, name) = (
+                panel.place(505, 305 - 18 * i),
+                ("x", "noise") if c < 0 else (marker(c), c),
             )
+            marks.dots(axes[0], place, shape, 6, color=color(c), face=color(c), clip=False)
+            marks.text(axes[0], place, f"{name}: {sizes[c + 1]:,} rows", (8, 0), ha="left")
         if choice:
             _draw_choice(axes[1], choice)
 
-    return Drawing([panel, *([_choice_panel(choice)] if choice else [])], draw, (940, 340))
+    return [panel, _choice_panel(choice)] if choice else [panel], draw
+
+
+def _dates(first: float, last: float) -> Any:
+    days, form = (
+        np.linspace(first, last, 6)[1:-1].astype(int),
+        "%b %y" if last - first > 200 else "%d %b",
+    )
+    return tuple((day, f"{np.datetime64(day, 'D').item():{form}}") for day in days.tolist())
 
 
 def _choice_panel(choice: Any) -> Panel:
-    curve, errors = choice.curve, getattr(choice, "errors", None)
+    curve, is_k = choice.curve, hasattr(choice, "k")
     title = (
         f"The {choice.by} suggests k = {choice.k}"
-        if hasattr(choice, "k")
-        else f"The knee suggests ε = {choice.eps:.3g}"
+        if is_k
+        else f"The knee is at ε = {choice.eps:.3g}"
     )
-    margin = 0.1 * (np.ptp(curve) or 1) + (0 if errors is None else errors.max())
-    spans = (
-        (curve.index[0] - 0.5, curve.index[-1] + 0.5),
-        (curve.min() - margin, curve.max() + margin),
-    )
-    return Panel((620, 0, 320, 340), title, curve.index.name, curve.name, *spans)
+    xlim, margin = (curve.index[0] - 0.5, curve.index[-1] + 0.5), 0.1 * np.ptp(curve) or 0.1
+    ylim = curve.min() - margin, curve.max() + margin
+    return Panel((620, 0, 320, 340), title, curve.index.name, curve.name, xlim, ylim)
 
 
 def _draw_choice(ax: Axes, choice: Any) -> None:
-    places = np.column_stack([choice.curve.index, choice.curve])
-    marks.line(ax, places, width=1.3)
-    marks.dots(ax, places[: 40 * (len(places) <= 40)], "o", 4, face=INK)
-    if (errors := getattr(choice, "errors", None)) is not None:
-        marks.segments(ax, *(places + np.outer(errors, (0, side)) for side in (-1, 1)))
-    at = (
-        choice.curve.index.get_loc(choice.k)
-        if hasattr(choice, "k")
-        else abs(places[:, 1] - choice.eps).argmin()
-    )
-    marks.ring(ax, places[at], 6, ACCENT)
-
-
-def judgement(analysis: Analysis, found: Stability | None) -> Drawing:
-    """For each of the largest clusters, its rows' silhouettes, and how well it comes back."""
-    rows, shown = analysis.prepared.sample(), largest(analysis.model.labels_)
-    labels, span = analysis.model.labels_[rows], (-0.6, max(len(shown), 1) - 0.4)
-    try:
-        scores = measures.silhouette_samples(analysis.prepared.part(rows), labels, analysis.metric)
-    except ValueError:  # as for a single cluster
-        scores = np.zeros(len(rows))
-    ticks = tuple(enumerate(map(str, shown)))[:: len(shown) // 16 + 1]
-    titles = (
-        "Each row's silhouette",
-        f"Stable above {STABLE}" if found else "Stability is not tested",
-    )
-    panels = [
-        Panel(
-            (0, 0, 470, 250),
-            titles[0],
-            "cluster",
-            "silhouette",
-            span,
-            (min(np.nanmin(scores), 0) - 0.02, 1),
-            ticks,
-        ),
-        Panel(
-            (470, 0, 470, 250), titles[1], "cluster", "overlap (Jaccard)", span, (0, 1.05), ticks
-        ),
-    ]
-
-    def draw(axes: list[Axes]) -> None:
-        for at, c in enumerate(shown):
-            bars = np.sort(scores[labels == c])[::-1]
-            edges = at + np.linspace(-0.4, 0.4, len(bars) + 1)
-            outline = np.column_stack([np.repeat(edges, 2), [0, *np.repeat(bars, 2), 0]])
-            marks.polygons(axes[0], outline[None], face=color(c))
-            if found:
-                overlaps = found.jaccard[c]
-                marks.boxes(
-                    axes[1], (at - 0.35, 0, 0.7, overlaps.mean()), face=color(c), alpha=0.35
-                )
-                places = np.column_stack([at + np.linspace(-0.2, 0.2, len(overlaps)), overlaps])
-                marks.dots(axes[1], places, marker(c), 3.5, face=color(c))
-        marks.line(axes[1], [(x, STABLE) for x in span], ACCENT, dashed=True)
-
-    return Drawing(panels, draw, (940, 250))
+    curve, is_k = choice.curve, hasattr(choice, "k")
+    marks.line(ax, places := np.column_stack([curve.index, curve]), width=1.3)
+    marks.dots(ax, places if is_k else [], "o", 4, face=INK)
+    if is_k and choice.errors is not None:
+        marks.segments(ax, *(places + np.outer(choice.errors, (0, side)) for side in (-1, 1)))
+    at = choice.k if is_k else abs(curve - choice.eps).idxmin()
+    marks.ring(ax, (at, curve[at]), 6, ACCENT)

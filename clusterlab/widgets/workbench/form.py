@@ -1,74 +1,71 @@
 """A part of the workbench that is written as a function of its state."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import ipywidgets as w
 
+Parts = Iterator[w.Widget]
+
 
 class Form(w.VBox):
-    """A layout asks for its widgets at each `show`, and gets those of last time, brought up to date.
+    """At each `show`, `parts` asks for its widgets, and gets those of last time, up to date.
 
-    So a control keeps the keyboard's focus. `act` carries out what the user does with one.
+    So a control keeps the keyboard's focus. The bench's `act` carries out what the user does.
     """
 
-    def __init__(self, act: Callable[[Callable[[], object]], None], look: str) -> None:
+    def __init__(self, bench: Any, parts: Callable[["Form", Any], Parts]) -> None:
         super().__init__()
-        self.add_class(look)
-        self.act, self.shows, self._old, self._now = (
-            act,
-            object(),
-            dict[Any, Any](),
-            dict[Any, Any](),
-        )
+        self.bench, self._parts, self._made, self.shows = bench, parts, dict[Any, Any](), object()
 
-    def show(self, layout: Callable[[], list[w.Widget]]) -> None:
-        self._layout, self._old, self._now = layout, self._old | self._now, {}
-        self.children = layout()
-        while self._old:
-            self._old.popitem()[1].close()
+    def show(self) -> None:
+        self._asked = Counter[Any]()
+        self.children = list(self._parts(self, self.bench))
+        for kind, place in [key for key in self._made if key[1] > self._asked[key[0]]]:
+            self._made.pop((kind, place)).close()
 
-    def widget(self, key: Any, make: Callable[[], Any], **traits: Any) -> Any:
-        key = key, sum(other == key for other, _ in self._now)
-        widget = self._now[key] = self._old.pop(key, None) or make()
-        with widget.hold_sync():
+    def widget(self, kind: Any, make: Callable[[], Any], **traits: Any) -> Any:
+        self._asked[kind] += 1
+        if (key := (kind, self._asked[kind])) not in self._made:
+            self._made[key] = make()
+        with (widget := self._made[key]).hold_sync():
             for name, value in traits.items():
-                if getattr(widget, name) != value:  # new options would reset a menu
-                    setattr(widget, name, value)
+                setattr(widget, name, value)
         return widget
 
-    def control(self, kind: type, label: str, changed: Any = None, **traits: Any) -> Any:
-        """A change calls `changed(value)`; without that, it shows this form again."""
+    def control(self, kind: type, label: str, react: Any = None, **traits: Any) -> Any:
+        """A button calls `react()`, and others `react(value)`. With none, the form shows again."""
 
         def make() -> w.Widget:
-            react = changed or (lambda _: self.show(self._layout))
-            widget = kind(description=label)
-            widget.observe(lambda change: self.act(lambda: react(change.new)), "value")
+            widget, act, heard = (
+                kind(description=label),
+                self.bench.act,
+                react or (lambda _: self.show()),
+            )
+            if kind is w.Button:
+                widget.on_click(lambda _: act(react))
+            widget.observe(lambda change: act(lambda: heard(change.new)), "value")
             return widget
 
         return self.widget(label, make, **traits)
 
-    def menu(self, label: str, options: Any, value: Any = ..., changed: Any = None) -> w.Dropdown:
-        """`options` maps words to values, or lists the values. With no `value`, it keeps its own."""
-        options = dict(options if isinstance(options, dict) else zip(options, options))
-        menu = self.control(w.Dropdown, label, changed)
-        value = menu.value if value is ... else value
-        with menu.hold_sync():
-            menu.options = tuple(options.items())
+    def menu(self, label: str, options: Any, react: Any = None, value: Any = ...) -> w.Dropdown:
+        """`options` lists values, or maps words to them. With no `value`, it keeps its own."""
+        options = options if isinstance(options, dict) else dict(zip(options, options))
+        with (menu := self.control(w.Dropdown, label, react)).hold_sync():
+            value, menu.options = menu.value if value is ... else value, tuple(options.items())
             menu.value = value if value in options.values() else next(iter(options.values()))
         return menu
 
-    def button(self, label: str, pressed: Callable[[], object], **traits: Any) -> w.Button:
-        def make() -> w.Button:
-            (button := w.Button(description=label)).on_click(lambda _: self.act(pressed))
-            return button
-
-        return self.widget(label, make, **traits)
+    def choice(self, label: str, options: Any, name: str) -> w.Dropdown:
+        """A menu for one of the recipe's choices."""
+        value = getattr(self.bench.recipe, "method_name" if name == "method" else name)
+        return self.menu(label, options, lambda to: self.bench.choose(**{name: to}), value)
 
     def html(self, markup: str) -> w.HTML:
         return self.widget(w.HTML, w.HTML, value=markup)
 
     def row(self, *parts: w.Widget | None) -> w.HBox:
-        return self.widget(w.HBox, w.HBox, children=tuple(filter(None, parts))).add_class(
-            "cl-controls"
-        )
+        children = tuple(filter(None, parts))
+        return self.widget(w.HBox, w.HBox, children=children).add_class("cl-controls")

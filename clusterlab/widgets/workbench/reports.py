@@ -1,18 +1,21 @@
-"""Findings as HTML, for the tabs and for readers with no kernel."""
+"""Findings as HTML in which the user's text stays text."""
 
+import html
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ...analysis import Analysis, Recipe
+from ...analysis import Analysis
 from ...analysis.columns import LEFT_OUT, named
-from ...analysis.judging import largest
+from ...analysis.judging import STABLE, Stability, largest
 from ...choosing.clusters import WEAK
-from ...core.words import count, listed, number, shorten, sizes_listed
-from .markup import Markup, alert, badge, lines, table, tag
-from .state import State
+from ...core.parameters import on_screen
+from ...core.words import count, listed, number, shorten
+from ...measures import adjusted_rand
+from ...views.style import color
 
+SHAPES = "●■▲◆▼✚◀⬢⬟▶✖★"  # as `style.MARKERS`
 SCALED = {"standard": "standardised", "range": "scaled from 0 to 1", "none": "not scaled"}
 MEANINGS = {
     "share of noise": "rows in no cluster, which the next scores leave out",
@@ -21,64 +24,92 @@ MEANINGS = {
     "adjusted Rand": "1 matches the known classes, 0 is chance",
     "purity": "rows in their cluster's commonest class",
 }
-MOST_SHOWN = 8  # columns of a typical row, and known classes
+WELCOME = "Upload a CSV, text, Excel or ARFF file, or choose an example."
+MOST_SHOWN = 12  # columns of a table, or known classes
 
 
-def summary(bench: State) -> Markup:
-    """Whose result it is, whether to believe it, and all that was done to get it."""
-    refusal = alert(bench.refusal + " Below is the earlier table." * bool(bench.source))
-    if not (bench.source and (found := bench.result)):
-        return lines(
-            [refusal, tag("b", f"{bench.source.name} has no result yet.") if bench.source else ""]
-        )
-    verdict = tag("span", found.structure, look="cl-warning" * (found.structure.found is False))
-    lost = tag(
-        "span", f"No longer suitable, so reset: {bench.lost}." * bool(bench.lost), look="cl-warning"
+class Markup(str):
+    """Text that is HTML already."""
+
+
+def tag(name: str, *parts: object, **attributes: object) -> Markup:
+    """JupyterLab would typeset what lies between two dollar signs, unless they are set apart."""
+    apart = str.maketrans({sign: f"<span>{sign}</span>" for sign in "$\\"})
+    inside = (p if isinstance(p, Markup) else html.escape(str(p)).translate(apart) for p in parts)
+    more = "".join(f' {key.rstrip("_")}="{value}"' for key, value in attributes.items())
+    return Markup(f"<{name}{more}>{''.join(inside)}</{name}>")
+
+
+def lines(items: Iterable[object]) -> Markup:
+    return tag("div", *(tag("div", item) for item in items))
+
+
+def table(heads: Iterable[object], rows: Iterable[Iterable[object]], look: str = "") -> Markup:
+    body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
+    return tag("table", tag("tr", *(tag("th", name) for name in heads)), *body, class_=look)
+
+
+def grid(frame: pd.DataFrame) -> Markup:
+    """Of a wide table, the first columns and the last."""
+    cells = Markup(frame.astype(object).map(cell).to_html(max_cols=MOST_SHOWN, border=0))
+    return tag("div", cells, class_="cl-preview")
+
+
+def cell(value: Any) -> str:
+    text = f"{value:.10g}" if isinstance(value, float) else shorten(str(value), 30)
+    return "(missing)" if pd.isna(value) is True else text
+
+
+def alert(words: str) -> Markup:
+    return tag("div", words, role="alert", class_="cl-error") if words else Markup()
+
+
+def progress(doing: str, done: float) -> Markup:
+    parts = (
+        tag("progress", value=done),
+        f"{doing}… ",
+        tag("small", "Jupyter's ■ button stops this."),
     )
-    read = [f"{note.rstrip('.')}." for note in bench.source.notes[:4]]
-    read[3:] = ["The File tab has more."] * len(read[3:])
-    done = tag("small", " ".join([*_columns(found.recipe), *found.notes, *read]))
-    headline = tag("b", f"{bench.source.name}: {found.headline} ")
-    return lines([refusal, tag("span", headline, verdict), lost, done])
+    return tag("span", *parts, role="status")
 
 
-def _columns(recipe: Recipe) -> list[str]:
-    numbers, categories = len(recipe.numbers), len(recipe.categories)
+def summary(bench: Any) -> Markup:
+    """Whose result it is, whether to believe it, and all that was done to get it."""
+    source, recipe, found = bench.source, bench.recipe, bench.result
+    refusal = alert(bench.refusal and bench.refusal + " Below is the earlier result." * bool(found))
+    if not found:
+        return lines(
+            [refusal, f"{source.name} has no result yet." if len(source.table) else WELCOME]
+        )
+    verdict = tag("span", found.structure, class_="cl-warning" * (found.structure.found is False))
+    lost = listed(f"{on_screen(n, bench.controls)} = {cell(x)}" for n, x in bench.lost.items())
+    lost = tag("span", lost and f"No longer suitable, so reset: {lost}.", class_="cl-warning")
     scaled = SCALED.get(recipe.scaling, "scaled by their quartiles")
-    used = [f"{count(numbers, 'numeric column')}, {scaled}"] * bool(numbers)
-    used += [f"{count(categories, 'column')} of categories"] * bool(categories)
+    used = [f"{count(len(recipe.numbers), 'numeric column')}, {scaled}"] * bool(recipe.numbers)
+    used += [f"{count(len(recipe.categories), 'column')} of categories"] * bool(recipe.categories)
     out = listed((shorten(name, 24) for name in recipe.used_as(LEFT_OUT)), 4)
-    words = [
-        f"It uses {', and '.join(used) or 'a distance matrix'}.",
-        *[f"Left out: {out}."] * bool(out),
-    ]
-    return words + [f"Known classes: {recipe.classes}."] * bool(recipe.classes)
-
-
-def picture(analysis: Analysis) -> str:
-    """The Clusters tab's figure, in words."""
-    sizes = sizes_listed(filter(None, np.bincount(analysis.model.labels_ + 1)[1:]))
-    curve = f" Beside it, a curve. {analysis.choice}" * bool(analysis.choice)
-    return f"A scatter plot. {analysis.headline}{f' Their sizes: {sizes}.' * bool(sizes)}{curve}"
+    done = [f"It uses {', and '.join(used) or 'a distance matrix'}.", out and f"Left out: {out}."]
+    done += [f"Known classes: {recipe.classes}." * bool(recipe.classes), *found.notes]
+    done += [f"{note.rstrip('.')}." for note in source.notes[:3]]
+    done += ["The File tab has more."] * bool(source.notes[3:])
+    headline = tag("span", tag("b", f"{source.name}: {found.headline} "), verdict)
+    return lines([refusal, headline, lost, tag("small", " ".join(done))])
 
 
 def portraits(analysis: Analysis, described: pd.DataFrame) -> Markup:
-    rows, names = [], analysis.prepared.original.columns
+    rows, names = [], analysis.prepared.original.columns[:MOST_SHOWN]
     for cluster, size, apart, place, rule, covers, right in described.itertuples():
         record = f"Covers {covers:.0%} of the cluster; {right:.0%} of matches are in it."
-        cells = named(analysis.table.iloc[[place]])[names[:MOST_SHOWN]].astype(object).iloc[0]
-        typical = [f"{name} {cell(x)}" for name, x in cells.items()] + ["…"] * (
-            len(names) > len(cells)
+        typical = " · ".join(
+            f"{n} {cell(x[0])}" for n, x in named(analysis.table.iloc[[place]])[names].items()
         )
         size = lines([f"{size:,}", tag("small", f"{size / len(analysis.classes):.0%}")])
         rule = lines([rule, tag("small", record if rule else "None found.")])
-        row = lines(
-            [tag("b", f"Row {analysis.table.index[place]}"), tag("small", " · ".join(typical))]
-        )
-        rows.append((badge(cluster), size, lines(apart or ["No column stands out."]), rule, row))
+        row = lines([tag("b", f"Row {analysis.table.index[place]}"), tag("small", typical)])
+        rows.append((_badge(cluster), size, lines(apart or ["No column stands out."]), rule, row))
     heads = ["Cluster", "Rows", "What sets it apart", "A short rule", "A typical row"]
     more = f"These are the largest {len(rows)} of {analysis.n_clusters:,} clusters."
-    return lines([table(heads, rows), more * (len(rows) < analysis.n_clusters)], "cl-portraits")
+    return lines([table(heads, rows, "cl-portraits"), more * (len(rows) < analysis.n_clusters)])
 
 
 def scores(found: pd.Series) -> Markup:
@@ -86,27 +117,33 @@ def scores(found: pd.Series) -> Markup:
     return table(["Score", "", ""], rows)
 
 
-def classes(analysis: Analysis) -> str:
-    """The contingency table of the commonest known classes and the largest clusters."""
-    labels, clusters = analysis.model.labels_, largest(analysis.model.labels_)
-    names = analysis.classes.value_counts().index[: 2 * MOST_SHOWN]
-    members = {name: labels[(analysis.classes == name).to_numpy()] for name in names}
-    rows = [(cell(name), *(np.sum(of == c) for c in clusters)) for name, of in members.items()]
+def by_cluster(analysis: Analysis, stability: Stability | None) -> Markup:
+    """Each of the largest clusters' stability, and its rows in the commonest known classes."""
+    labels, clusters, rows = analysis.model.labels_, largest(analysis.model.labels_), []
+    if stability:
+        rows.append(
+            [f"Jaccard; stable from {STABLE}", *map("{:.2f}".format, stability.jaccard.mean())]
+        )
+    for name in analysis.classes.value_counts().index[:MOST_SHOWN]:
+        members = labels[(analysis.classes == name).to_numpy()]
+        rows.append([f"Rows of class {cell(name)}", *(f"{sum(members == c):,}" for c in clusters)])
+    shown = tag("div", table(["Cluster", *map(_badge, clusters)], rows), class_="cl-preview")
+    return lines([stability or "", shown if rows else ""])
+
+
+def agreement(found: Any, analysis: Analysis) -> Markup:
+    results = zip(found.table["method"], found.table["error"], found.labels)
+    rows = [
+        (name, error or f"{adjusted_rand(found.labels[0], x):.2f}") for name, error, x in results
+    ]
+    note = f"Your result is shown on a random {len(found.labels[0]):,} rows. The others cluster only those."
+    heads = ["Method", "Agreement with your result (adjusted Rand index)"]
+    return lines([table(heads, rows), note * (len(found.labels[0]) < len(analysis.classes))])
+
+
+def _badge(cluster: int) -> Markup:
     return tag(
-        "div", table(["Known class", *map(badge, clusters)], rows), look="cl-preview"
-    ) * bool(rows)
-
-
-def preview(frame: pd.DataFrame, rows: int, columns: int = 12) -> Markup:
-    """The first rows. Of a wide table, the first columns and the last."""
-    top = named(frame.head(rows)).astype(object)
-    if top.shape[1] > columns:
-        top = top.iloc[:, : columns - 1].assign(**{"…": "…"}).join(top.iloc[:, -1])
-    body = [(tag("b", name), *map(cell, row)) for name, row in zip(frame.index, top.to_numpy())]
-    return tag("div", table(["", *top.columns], body), look="cl-preview")
-
-
-def cell(value: Any) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return "(missing)"
-    return f"{value:.10g}" if isinstance(value, float) else shorten(str(value), 30)
+        "b",
+        tag("span", SHAPES[cluster % len(SHAPES)], style=f"color: {color(cluster)}"),
+        f"\xa0{cluster}",
+    )

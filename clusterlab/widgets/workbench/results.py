@@ -1,6 +1,7 @@
-"""What can be read from a workbench in Python."""
+"""A workbench as Python sees it: choices go in, and results come out."""
 
 import io
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,19 +9,78 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ...analysis import catalogue, describing, exporting, judging, scripting
+from ...analysis import Analysis, Recipe, catalogue, describing, exporting, judging
+from ...analysis.recipe import CUTS, USES
 from ...views.canvas import Canvas
 from ...views.comparison import Comparison
 from ...views.style import write
 from . import figures
-from .state import State
+from .sources import Source
 
 ENDINGS = (".xlsx", ".csv", ".py", ".png", ".svg", ".pdf")
 
 
-class Results(State):
+class Results:
+    """`lost` holds the earlier choices that the last change had to give up."""
+
+    source: Source
+    result: Analysis | None = None
     drawn: tuple[str, ...] = ()  # the columns in the figure; none for a projection
-    transfer: Any
+
+    def __init__(self) -> None:
+        self.source, self.recipe, self.lost = Source({}), Recipe(), dict[str, Any]()
+
+    def tell(self, doing: str, done: float) -> None:
+        """Report progress."""
+
+    def begin(self, source: Source, **choices: Any) -> None:
+        """Start on another table. If it cannot be clustered, its columns are there to change."""
+        if source.table.empty:
+            raise ValueError(f"{source.name} has no rows, or no columns.")
+        self.recipe = Recipe.suggested(source.table).changed(**choices)
+        self.source, self.result, self.lost = source, None, {}
+        self.result = Analysis(source.table, self.recipe, self.tell)
+
+    def reread(self, source: Source) -> None:
+        """Go on with the same file, read with other settings."""
+        was, now = (Recipe.suggested(each.table).uses for each in (self.source, source))
+        own = {name: use for name, use in self.recipe.uses.items() if use != was[name]}
+        recipe = self.recipe.changed(uses={name: own.get(name, now[name]) for name in now})
+        recipe = recipe if source.table.equals(self.source.table) else recipe.without_units()
+        self.source, self.result = source, None
+        self._carry_out(recipe, list(recipe.parameters))
+        self.lost |= {f"Use of {name}": own[name] for name in own if name not in now}
+
+    def choose(self, **choices: Any) -> None:
+        """Change the recipe, with the keywords of `explore`. If that fails, the result stays."""
+        recipe = self.recipe.changed(**choices)
+        is_new_data = choices.keys() <= {*USES, "uses", "scaling", "missing", "dayfirst", "method"}
+        self._carry_out(recipe, [name for name in self.recipe.parameters if is_new_data])
+        self.lost = self.lost if is_new_data else {}
+
+    def _carry_out(self, recipe: Recipe, old: list[str]) -> None:
+        """If it fails with the `old` parameters, try it without each of them, and without all."""
+        before, errors = self.recipe.parameters, []
+        self.recipe = self.recipe if self.result else recipe  # a result may take several changes
+        for dropped in dict.fromkeys([(), *zip(old), tuple(old)]):
+            kept = {name: value for name, value in recipe.parameters.items() if name not in dropped}
+            try:
+                tried = replace(recipe, parameters=kept)
+                self.result = Analysis(self.source.table, tried, self.tell, self.result)
+            except ValueError as error:
+                errors.append(error)
+                continue
+            covered = kept.keys() | (CUTS if CUTS & kept.keys() else set())
+            self.recipe, self.lost = tried, {n: before[n] for n in before if n not in covered}
+            return
+        raise errors[0]
+
+    @property
+    def analysis(self) -> Analysis:
+        """The result in full: `model`, `choice`, `structure`, `notes` and more."""
+        if self.result is None:
+            raise ValueError("There is no result yet. The workbench shows what it needs.")
+        return self.result
 
     @property
     def labels(self) -> pd.Series:
@@ -29,57 +89,41 @@ class Results(State):
 
     @property
     def labelled(self) -> pd.DataFrame:
-        """A copy of the table, with the labels as its last column."""
         return self.analysis.labelled
 
     @property
     def script(self) -> str:
-        """Python that makes `labelled` again, as `result`."""
-        return scripting.script(self.analysis, self.source.loading if self.source else "")
+        return exporting.script(self.analysis, self.source.loading)
 
     def scores(self) -> pd.Series:
         return judging.scores(self.analysis)
 
     def describe(self) -> pd.DataFrame:
-        """Each cluster's size, what sets it apart, its typical row's position, and a rule."""
-        with self.status.working():
-            return describing.describe(self.analysis, self.status.progress)
+        return describing.describe(self.analysis, self.tell)
 
     def stability(self) -> judging.Stability:
-        with self.status.working():
-            return judging.stability(self.analysis, self.status.progress)
+        return judging.stability(self.analysis, self.tell)
 
     def compare(self, *names: str) -> Comparison:
         """This result beside other methods, on the sample. Those that take a k get the same one."""
-        analysis, own, rows = (
-            self.analysis,
-            self.recipe.method_name,
-            self.analysis.prepared.sample(),
-        )
-        data, truth = analysis.prepared.part(rows), analysis.classes.to_numpy()[rows]
-        methods, k = {own: analysis.model.labels_[rows]}, max(analysis.n_clusters, 2)
-        with self.status.working():
-            self.status.progress("Comparing methods", 0.5)
-            for name in names or catalogue.rivals(own, data)[:2]:
-                method = catalogue.starting(name, data)
-                settings = catalogue.settings(method, k, catalogue.eps_for(method, data))
-                methods.setdefault(name, method.adjusted(**settings))
-            return Comparison(
-                methods, {"": data.table()}, {"": None if pd.isna(truth).any() else truth}
-            )
+        found, own, rows = self.analysis, self.recipe.method_name, self.analysis.prepared.sample()
+        data, truth = found.prepared.part(rows), found.classes.to_numpy()[rows]
+        methods, k = {own: found.model.labels_[rows]}, max(found.n_clusters, 2)
+        for name in names or catalogue.rivals(own, data)[:2]:
+            method = catalogue.starting(name, data)
+            settings = catalogue.settings(method, k, catalogue.eps_for(method, data))
+            methods.setdefault(name, method.adjusted(**settings))
+        return Comparison(methods, {"": data.table()}, {} if pd.isna(truth).any() else {"": truth})
 
     def figure(self) -> Figure:
         """The picture of the Clusters tab."""
-        panels, draw, size = figures.clusters(self.analysis, self.drawn)
-        return Canvas(1, *size).finished(panels, draw)
+        return Canvas(1, *figures.WIDE).finished(*figures.clusters(self.analysis, self.drawn))
 
     def export(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the table (.xlsx, .csv), the script (.py) or the figure (.png, .svg, .pdf)."""
         if (path := Path(path).expanduser()).exists() and not overwrite:
-            raise FileExistsError(
-                f"There is already a file {path.name!r}, and it was left as it is. Choose another "
-                "name. In Python, you can also pass overwrite=True."
-            )
+            advice = "Choose another name. In Python, you can also pass overwrite=True."
+            raise FileExistsError(f"There is already a file {path.name!r}. {advice}")
         path.write_bytes(self.content(path.suffix.lower()))
 
     def content(self, ending: str) -> bytes:

@@ -1,0 +1,210 @@
+"""The workbench's top row and its tabs. Each yields its parts, given its form and the bench."""
+
+import ast
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+
+from ...analysis import Recipe, catalogue
+from ...analysis.columns import CATEGORY, CLASSES, LEFT_OUT, NUMBER, named
+from ...analysis.prepared import WAYS
+from ...core.words import count
+from ..controls import Controls
+from ..picture import Picture
+from ..player import Player
+from . import figures, reports
+from .form import Form, Parts
+from .reports import lines, tag
+from .sources import EXAMPLES, example
+
+MENUS: dict[str, dict[str, Any]] = {
+    "sep": {"comma": ",", "semicolon": ";", "tab": "\t", "spaces": " ", "bar": "|"},
+    "decimal": {"point: 1.5": ".", "comma: 1,5": ","},
+    "header": {"True: names first": True, "False: no names": False},
+    "totals": {"drop": "drop", "keep": "keep"},
+}
+LISTS = {"skip": "lines, as in 1; 2; 40", "missing": "as in -999; none", "text": "as in zip; phone"}
+BOXES = {"sheet": "its name", "encoding": "such as shift_jis"} | LISTS
+SCALINGS = {"standardise": "standard", "0 to 1": "range", "by quartiles": "robust", "none": "none"}
+MISSING = {"fill in": "fill", "leave the row out": "drop", "skip, if the method can": "keep"}
+DATES = {"automatic": None, "day first": True, "month first": False}
+KINDS = {"Excel": ".xlsx", "CSV": ".csv", "Python": ".py", "PNG": ".png", "SVG": ".svg"}
+AT_ONCE = 25  # columns; hundreds of menus would take the browser many seconds
+MOST_K = 50  # on the slider at first; it then reaches twice the chosen k
+QUICK = 5000  # rows for which stability is tested without being asked for
+
+
+def top(form: Form, bench: Any) -> Parts:
+    def start(name: str) -> None:
+        if name in EXAMPLES:
+            source, is_labelled = example(name), EXAMPLES[name][1]
+            bench.start(source, **{"classes": source.table.columns[-1]} if is_labelled else {})
+
+    examples = form.menu("Example", ["choose…", *EXAMPLES], start, bench.source.name)
+    is_stuck = len(bench.source.table) and not bench.result
+    again = form.control(w.Button, "Try again", bench.choose) if is_stuck else None
+    yield form.row(bench.transfer, examples, again, bench.bar)
+    yield form.html(reports.summary(bench))
+
+
+def file(form: Form, bench: Any) -> Parts:
+    def change(name: str, value: Any) -> None:
+        settings = bench.settings | {name: _argument(name, value) if name in BOXES else value}
+        if source := bench.read(bench.path, **settings):
+            (bench.reread if source.path == bench.source.path else bench.start)(source)
+
+    controls, now, table = [], bench.settings.get, bench.source.table
+    for name in [*MENUS, *BOXES] if bench.path else ():
+        label, react = f"{name} =", partial(change, name)
+        if name in MENUS:
+            controls.append(form.menu(label, {"automatic": None} | MENUS[name], react, now(name)))
+        else:
+            look = {"placeholder": BOXES[name], "continuous_update": False}
+            controls.append(form.control(w.Text, label, react, value=str(now(name, "")), **look))
+    yield form.row(*controls)
+    if len(table) and not bench.refusal:
+        size = f" has {count(len(table), 'row')} and {count(table.shape[1], 'column')}."
+        heading = tag("p", tag("b", bench.path or bench.source.name), size)
+        yield form.html(lines([heading, reports.grid(table.head(8)), *bench.source.notes[:100]]))
+
+
+def _argument(name: str, typed: str) -> Any:
+    """Words, with semicolons between those of a list; or as they were copied from a refusal."""
+    typed = typed.strip().removeprefix(f"{name}=")
+    with suppress(ValueError, SyntaxError, TypeError):
+        if isinstance(value := ast.literal_eval(typed.removesuffix(".")), list | str):
+            return value
+    if name == "skip" and not re.fullmatch(r"[\d,; ]*", typed):
+        raise ValueError("skip takes the numbers of lines, as in 1; 2; 40.")
+    items = (
+        map(int, re.findall(r"\d+", typed)) if name == "skip" else map(str.strip, typed.split(";"))
+    )
+    return ([*items] if name in LISTS else typed) if typed else None
+
+
+def columns(form: Form, bench: Any) -> Parts:
+    def use(name: str, to: str) -> None:
+        bench.choose(
+            **{"classes": name} if to == CLASSES else {"uses": bench.recipe.uses | {name: to}}
+        )
+
+    def clear() -> None:
+        bench.recipe, bench.result = bench.recipe.changed(numbers=[], categories=[]), None
+
+    def reset() -> None:
+        bench.choose(uses=Recipe.suggested(bench.source.table).uses)
+
+    if not (size := len(bench.recipe.uses)):
+        yield form.html("A distance matrix is used as it is." * bool(bench.result))
+        return
+    starts = {f"{i + 1} to {min(i + AT_ONCE, size)}": i for i in range(0, size, AT_ONCE)}
+    pager, found = form.menu("Columns", starts), bench.source.understood
+    menus = [
+        form.choice("Scaling", SCALINGS, "scaling"),
+        form.choice("Missing cells", MISSING, "missing"),
+    ]
+    menus += [form.choice("Dates", DATES, "dayfirst")] * any(
+        "dates" in why for why in found["reason"]
+    )
+    buttons = (
+        form.control(w.Button, "Leave all out", clear),
+        form.control(w.Button, "As suggested", reset),
+    )
+    yield form.row(*menus, pager if size > AT_ONCE else None, *buttons)
+    cells = [form.html(tag("b", h)) for h in ("Column", "Use as", "Missing", "First values", "Why")]
+    first, uses = named(bench.source.table.head(200)), (NUMBER, CATEGORY, CLASSES, LEFT_OUT)
+    for name, suggested, reason, missing in found.iloc[pager.value :][:AT_ONCE].itertuples():
+        values = ", ".join(
+            map(reports.cell, list(dict.fromkeys(first[name].dropna().head(20)))[:3])
+        )
+        why = f"{suggested.capitalize()} at first: {reason}." * bool(reason)
+        cells.append(form.html(tag("span", name)))
+        cells.append(form.menu(f"Use {name} as", uses, partial(use, name), bench.recipe.uses[name]))
+        cells += [form.html(tag("small", x)) for x in (f"{missing:,}" * bool(missing), values, why)]
+    yield form.widget(w.GridBox, w.GridBox, children=tuple(cells)).add_class("cl-columns")
+
+
+def clusters(form: Form, bench: Any) -> Parts:
+    def move(name: str, to: Any) -> None:
+        bench.act(lambda: bench.choose(**{name: to}))
+
+    method = form.choice("Method", catalogue.NAMES, "method")
+    if not (found := bench.result):
+        yield form.row(method if len(bench.source.table) else None)
+        return
+    data, bench.controls = found.prepared.data, found.model.controls(found.prepared.data)
+    sliders = form.widget((method.value, found.prepared), partial(Controls, move))
+    ks = [c for c in bench.controls if c.parameter in catalogue.K_NAMES]
+    wider = {c: replace(c, high=min(len(data), max(MOST_K, 2 * c.value))) for c in ks}
+    sliders.show([wider[c] if c in ks else c for c in bench.controls], False)
+    for control in sliders.children:
+        control.continuous_update = False
+    names = {"all, projected": None} | {name: name for name in found.prepared.original}
+    menus = [form.menu(f"{axis} axis", names) for axis in "xy" if len(names) > 1]
+    bench.drawn = tuple(dict.fromkeys(menu.value for menu in menus if menu.value))
+    if data.editable and hasattr(found.choice, "k"):
+        menus.append(form.choice("Suggest k by", WAYS, "suggest_by"))
+    reset = form.control(w.Button, "Use the suggestions", partial(bench.choose, parameters={}))
+    yield form.row(method, sliders)
+    yield form.widget(Picture, figures.Drawing).of_clusters(found, bench.drawn)
+    yield form.row(*menus, reset if bench.recipe.parameters else None)
+    yield form.html(tag("small", str(found.choice or "").replace(", so raise max_k", "")))
+
+
+def describe(form: Form, bench: Any) -> Parts:
+    yield form.html(reports.portraits(bench.result, bench.describe()))
+
+
+def judge(form: Form, bench: Any) -> Parts:
+    found, test = bench.result, form.control(w.ToggleButton, "Test stability")
+    is_quick = len(found.classes) <= QUICK
+    stability = bench.stability() if found.n_clusters and (is_quick or test.value) else None
+    picture = form.widget(Picture, partial(figures.Drawing, figures.SMALL)).of_silhouettes(found)
+    yield form.row(form.html(reports.scores(bench.scores())), picture)
+    yield form.html(reports.by_cluster(found, stability))
+    yield from [] if is_quick else [test]
+
+
+def compare(form: Form, bench: Any) -> Parts:
+    names = catalogue.rivals(bench.recipe.method_name, bench.result.prepared.data)
+    menus = form.menu("Compare with", names), form.menu("and with", names[1:] + names[:1])
+    bench.tell("Comparing methods", 0.5)
+    found, picture = bench.compare(*(menu.value for menu in menus)), form.widget(Picture, Picture)
+    picture.show(found.figure(), f"The methods' clusters, side by side.\n{found!r}")
+    yield from (form.row(*menus), picture, form.html(reports.agreement(found, bench.result)))
+
+
+def play(form: Form, bench: Any) -> Parts:
+    bench.tell("Recording the steps", 0.5)
+    found, known = bench.result, bench.result.known(slice(None))
+    form.add_class("cl-tall")
+    yield form.widget(found, partial(Player, found.method, found.prepared.data, **known))
+    yield form.html(tag("small", "Changes made here do not change your result."))
+
+
+def export(form: Form, bench: Any) -> Parts:
+    def save(ending: str) -> None:
+        name, said.value = (
+            (Path(box.value.strip()).name.removesuffix(ending) or "clusters") + ending,
+            "",
+        )
+        bench.tell(f"Writing {name}", 0.5)
+        bench.export(name) if place.index else bench.transfer.download(name, bench.content(ending))
+        said.value = tag("b", f"{name} went to {place.value}.")
+
+    box, said = form.widget(w.Text, partial(w.Text, "clusters", description="Name")), form.html("")
+    place = form.menu("To", ["your downloads", "the notebook's folder"])
+    buttons = [form.control(w.Button, kind, partial(save, end)) for kind, end in KINDS.items()]
+    yield from (form.row(box, place, *buttons), said)
+    yield form.html(lines([reports.grid(bench.labelled.head(3)), tag("pre", bench.script)]))
+
+
+CONTROLS = ("File", "Columns", "Clusters")  # these work without a result
+ALL = {
+    f.__name__.title(): f for f in (file, columns, clusters, describe, judge, compare, play, export)
+}
