@@ -420,7 +420,7 @@ def test_a_file_setting_keeps_the_choices():
     turn(bench, "File", "skip =", "2; 3")
     assert (bench.recipe, len(bench.labels), bench.tab) == (recipe, 331, "File")
     turn(bench, "File", "skip =", "1")
-    assert "the use of island" in text_of(bench)
+    assert "Use of island = known classes" in text_of(bench)
 
 
 @pytest.mark.parametrize(

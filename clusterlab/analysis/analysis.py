@@ -1,7 +1,6 @@
 """One recipe carried out on one table."""
 
-from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,50 +11,44 @@ from . import catalogue
 from .columns import as_categories, named
 from .prepared import Prepared, preparation
 from .preparing import guidance, labelled
-from .recipe import Recipe
-
-Progress = Callable[[str, float], None]  # what is being done, and the share that is finished
+from .recipe import CUTS, Recipe
 
 
 def silent(doing: str, done: float) -> None:
-    """Progress that nobody watches."""
+    """Hears what is being done, and the share that is finished. The workbench shows both."""
 
 
 class Analysis:
     """It never changes. Pass an `earlier` one of the same table to reuse what still holds.
 
-    `method` has all its parameters settled, and `model` is its fitted copy. `choice` is the
-    suggested k or ε with its curve, or None. `structure` says whether the data has any.
+    `method` has all its parameters settled, and `model` is its fitted copy.
     """
 
-    def __init__(
-        self,
-        table: pd.DataFrame,
-        recipe: Recipe,
-        tell: Progress = silent,
-        earlier: Self | None = None,
-    ) -> None:
+    def __init__(self, table: Any, recipe: Recipe, tell: Any = silent, earlier: Any = None) -> None:
         self.table, self.recipe, how = table, recipe, preparation(recipe)
         tell("Preparing the columns", 0)
-        old: Any = earlier.prepared if earlier and earlier.table is table else None
+        old = earlier.prepared if earlier and earlier.table is table else None
         self.prepared: Prepared = old if old and old.how == how else Prepared(table, how, old)
         data, rows, self.structure = self.prepared.data, self.prepared.rows, self.prepared.structure
-        method = catalogue.starting(recipe.method_name, data, **recipe.parameters)
-        known = (
-            named(table)[recipe.classes] if recipe.classes else pd.Series(None, range(len(table)))
-        )
+        self._start = method = catalogue.starting(recipe.method_name, data, **recipe.parameters)
+        known = named(table).get(recipe.classes, pd.Series(None, range(len(table))))
         self.classes = as_categories(known).iloc[rows]  # all missing if no column holds them
         self.is_guided = bool(recipe.classes and method.guided_by)
         tell("Trying settings", 0.4)
-        self.choice = self.prepared.suggestion(method, recipe.suggest_by)
-        k = max(self.classes.nunique(), 1) if self.is_guided else getattr(self.choice, "k", 2)
-        is_settled = recipe.parameters.keys() & {"distance_threshold", "means_init"}
-        suggested = {} if is_settled else catalogue.settings(method, k, self.choice)
-        self.method = method.adjusted(**suggested | dict(recipe.parameters))
+        if not recipe.parameters.keys() & {*CUTS, "eps", "means_init"}:
+            k = max(self.classes.nunique(), 1) if self.is_guided else getattr(self.choice, "k", 2)
+            settings = catalogue.settings(method, k, self.choice)
+            method = method.adjusted(**settings | dict(recipe.parameters))
         tell(f"Clustering {count(len(data), 'row')}", 0.7)
-        self.model: Any = self.method.adjusted().fit(data, **self.known(slice(None)))
+        self.method: Any = method
+        self.model = self.method.adjusted().fit(data, **self.known(slice(None)))
         self.n_clusters = len(set(self.model.labels_.tolist()) - {NOISE})
         self.metric = getattr(method, "metric", "gower" if data.is_mixed else "euclidean")
+
+    @property
+    def choice(self) -> Any:
+        """The suggested k or ε with its curve, or None."""
+        return self.prepared.suggestion(self._start, self.recipe.suggest_by)
 
     @property
     def labelled(self) -> pd.DataFrame:

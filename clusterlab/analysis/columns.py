@@ -13,7 +13,7 @@ from ..core.pairing import as_pandas
 from ..core.words import distinct
 
 NUMBER, CATEGORY, CLASSES, LEFT_OUT = "number", "category", "known classes", "left out"
-MOST_CATEGORIES = 100
+MOST_CATEGORIES, CLASS_NAMES = 100, ("class", "classes", "label", "target")
 # These are matched against a name's words, in lower case. "paid" and "uric acid" are no ids.
 CODE = re.compile(r"(id|\b(key|sku|plz)|zip|code|phone)$|^(id |unnamed|(row )?index$)")
 NO_CODE = re.compile(r"(aid|acid|lipid|humid|valid|solid|quid|fluid|[gb]rid|covid|\b[bkm]id)$")
@@ -34,7 +34,7 @@ def named(table: Any) -> pd.DataFrame:
 
 
 def understand(table: Any) -> pd.DataFrame:
-    """A row for each column: its suggested `use`, the `reason`, and how many cells are `missing`."""
+    """A row for each column: its suggested `use`, the `reason`, and how many are `missing`."""
     rows = {}
     for name, cells in named(table).items():
         known = (as_numbers(cells) if _is_numeric(cells) else cells).dropna()
@@ -63,15 +63,11 @@ def as_numbers(cells: pd.Series, dayfirst: bool | None = None) -> pd.Series:
 
 
 def as_dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
-    """One date such as 31/01/2024 shows the order of day and month. If none does, `dayfirst` must."""
+    """One date like 31/01/2024 shows the order of day and month. If none does, `dayfirst` must."""
     if infer_dtype(cells) == "string":
         parts = cells.str.extract(DAY_AND_MONTH).dropna().astype(int)
-        first, second = (parts > 12).any()
-        if (
-            first == second
-            and dayfirst is None
-            and len(odd := cells[parts.index[parts[0] != parts[1]]])
-        ):
+        (first, second), odd = (parts > 12).any(), cells[parts.index[parts[0] != parts[1]]]
+        if first == second and dayfirst is None and len(odd):
             raise ValueError(
                 f"In column {cells.name!r}, {odd.iloc[0]} may have the day first or the month "
                 "first. Choose which under Dates. In Python, pass dayfirst=True or dayfirst=False."
@@ -109,22 +105,15 @@ def _use(name: str, known: pd.Series, rows: int) -> tuple[str, str]:
     if different < 2:
         same = "it is the same in every row" + " that has it" * (len(known) < rows)
         return LEFT_OUT, same if different else "it is empty"
-    if name.lower() in ("class", "classes", "label", "target") and different <= min(
-        MOST_CATEGORIES, rows / 2
-    ):
+    if name.lower() in CLASS_NAMES and different <= min(MOST_CATEGORIES, rows / 2):
         return CLASSES, "its name marks it as the answer"
     if name.lower() == "cluster":
         return LEFT_OUT, "it holds an earlier result"
     if is_dates(known) or infer_dtype(known) in TIMES:
         return LEFT_OUT, "it holds dates or times"
-    use, reason = (
-        _of_numbers(name, known, different) if _is_numeric(known) else _of_text(known, different)
-    )
-    return (
-        (LEFT_OUT, "most of it is missing")
-        if use != LEFT_OUT and len(known) < rows / 2
-        else (use, reason)
-    )
+    use, reason = (_of_numbers if _is_numeric(known) else _of_text)(name, known, different)
+    is_sparse = use != LEFT_OUT and len(known) < rows / 2
+    return (LEFT_OUT, "most of it is missing") if is_sparse else (use, reason)
 
 
 def _of_numbers(name: str, known: pd.Series, different: int) -> tuple[str, str]:
@@ -137,12 +126,9 @@ def _of_numbers(name: str, known: pd.Series, different: int) -> tuple[str, str]:
     return (CATEGORY, "its name marks it as a code") if is_whole and is_code else (NUMBER, "")
 
 
-def _of_text(known: pd.Series, different: int) -> tuple[str, str]:
+def _of_text(name: str, known: pd.Series, different: int) -> tuple[str, str]:
     if different == len(known) > 2 or different > max(len(known) / 2, 10):
-        wordy = known.head(200).astype(str).str.len().mean() > 20
-        return (
-            LEFT_OUT,
-            "it is free text" if wordy else "it is an id or a name: few rows share a value",
-        )
+        is_wordy = known.head(200).astype(str).str.len().mean() > 20
+        return LEFT_OUT, "it is free text" if is_wordy else "few rows share a value, as with an id"
     too_many = different > MOST_CATEGORIES
     return (LEFT_OUT, f"it has {different:,} different values") if too_many else (CATEGORY, "")

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterator
-from functools import partial
+from heapq import nlargest
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from ..core.numeric import Bools
-from ..core.words import listed, number
+from ..core.words import listed
 from ..measures.pairwise import between
-from .analysis import Analysis, Progress, silent
+from .analysis import Analysis, silent
 from .judging import largest
 
 MOST_TRAITS, NOTABLE = 3, 0.3  # a difference, in standard deviations
@@ -23,7 +23,7 @@ DEPTH, MOST_ROWS, MOST_CATEGORIES = 3, 2000, 20
 PRICE = 0.02  # of the F-score, for each condition
 
 
-def describe(analysis: Analysis, tell: Progress = silent) -> pd.DataFrame:
+def describe(analysis: Analysis, tell: Any = silent) -> pd.DataFrame:
     """A row for each cluster: size, what sets it apart, a typical row, and a rule with its record.
 
     `typical` is a position in the table. `covers` is the share of the cluster that meets the
@@ -34,17 +34,13 @@ def describe(analysis: Analysis, tell: Progress = silent) -> pd.DataFrame:
         tell(f"Describing cluster {cluster}", i / len(clusters))
         members = analysis.model.labels_ == cluster
         traits = (_trait(cells, members, name in dates) for name, cells in table.items())
-        apart = [words for size, words in sorted(traits, reverse=True) if size >= NOTABLE]
+        apart = [words for size, words in nlargest(MOST_TRAITS, traits) if size >= NOTABLE]
         if analysis.recipe.is_matrix:
             apart = [f"It holds {listed(analysis.table.index[members], 12)}"]
         met = meets(table, rule := best_rule(table, members))
-        words = " and ".join(
-            f"{n} {sign} {_date(x) if n in dates else _exact(x)}" for n, sign, x in rule
-        )
+        words = " and ".join(f"{n} {sign} {_written(x, n in dates)}" for n, sign, x in rule)
         record = (met[members].mean(), members[met].mean()) if rule else (np.nan, np.nan)
-        rows.append(
-            (members.sum(), apart[:MOST_TRAITS], _medoid(analysis, members), words, *record)
-        )
+        rows.append((members.sum(), apart, _medoid(analysis, members), words, *record))
     columns = ["size", "apart", "typical", "rule", "covers", "right"]
     return pd.DataFrame(rows, pd.Index(clusters, name="cluster"), columns)
 
@@ -65,33 +61,19 @@ def _trait(cells: pd.Series, members: Bools, is_date: bool) -> tuple[float, str]
         return 0, ""
     if cells.dtype == "category":
         top = (here.value_counts(normalize=True) - there.value_counts(normalize=True)).idxmax()
-        ours, theirs, spread = (
-            (here == top).mean(),
-            (there == top).mean(),
-            (cells.dropna() == top).std(),
-        )
-        return ours and (
-            ours - theirs
-        ) / spread, f"{name} is {top} in {ours:.0%} (others {theirs:.0%})"
-    ours, theirs, spread = here.mean(), there.mean(), cells.std()
-    places = max(0, 1 - int(np.floor(np.log10(spread))))
-    write = (
-        (lambda x: _date(np.floor(x) if not places else x))
-        if is_date
-        else partial(number, places=places)
-    )
-    side = [["low", "high"], ["early", "late"]][is_date][int(ours > theirs)]
-    return abs(
-        ours - theirs
-    ) / spread, f"{side} {name}: mean {write(ours)} (others {write(theirs)})"
+        ours, theirs = (here == top).mean(), (there == top).mean()
+        size = ours and (ours - theirs) / (cells.dropna() == top).std()
+        return size, f"{name} is {top} in {ours:.0%} (others {theirs:.0%})"
+    lead, places = here.mean() - there.mean(), max(0, 1 - int(np.floor(np.log10(cells.std()))))
+    ours, theirs = (_written(round(part.mean(), places), is_date) for part in (here, there))
+    side = [["low", "high"], ["early", "late"]][is_date][int(lead > 0)]
+    return abs(lead) / cells.std(), f"{side} {name}: mean {ours} (others {theirs})"
 
 
-def _exact(value: float | str) -> str:
+def _written(value: Any, is_date: bool) -> str:
+    if is_date:
+        return str(pd.Timestamp(round(value * 86400), unit="s")).removesuffix(" 00:00:00")
     return value if isinstance(value, str) else f"{value:.15g}"
-
-
-def _date(days: float) -> str:
-    return str(pd.Timestamp(round(days * 86400), unit="s")).removesuffix(" 00:00:00")
 
 
 def meets(table: pd.DataFrame, rule: Conditions) -> Bools:
@@ -137,10 +119,8 @@ def _branches(table: pd.DataFrame, members: Bools) -> Iterator[Conditions]:
             low, high = (name, "≤", cut), (name, ">", cut)
         else:
             other, *more = table[name].cat.categories.drop(category)
-            low, high = (
-                (name, "is not", category) if more else (name, "is", other),
-                (name, "is", category),
-            )
+            low = (name, "is not", category) if more else (name, "is", other)
+            high = name, "is", category
         for child, new, side in (tree.children_left, low, left), (tree.children_right, high, ~left):
             kept = [old for old in rule if old[:2] != new[:2] or old[1] == "is not"]  # not looser
             waiting.append((child[node], [*kept, new], here & side))

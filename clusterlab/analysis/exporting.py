@@ -42,14 +42,10 @@ def as_excel(table: pd.DataFrame, dayfirst: bool | None = None) -> bytes:
         sheet.set_column(0, len(columns), 16)  # a date that does not fit shows as ###
         for r, row in enumerate(zip(*columns)):
             for c, cell in enumerate(row):
-                look = (
-                    (day if cell == cell.normalize() else time)
-                    if type(cell) is pd.Timestamp
-                    else None
-                )
-                (sheet.write_string if cell and type(cell) is str else sheet.write)(
-                    r, c, cell, look
-                )
+                if type(cell) is pd.Timestamp:
+                    sheet.write_datetime(r, c, cell, day if cell == cell.normalize() else time)
+                else:
+                    (sheet.write_string if cell and type(cell) is str else sheet.write)(r, c, cell)
     return file.getvalue()
 
 

@@ -2,14 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .. import measures
 from ..core.numeric import NOISE, Floats, Ints
 from ..core.words import listed
-from .analysis import Analysis, Progress, silent
+from ..measures import adjusted_rand, davies_bouldin, purity, silhouette
+from .analysis import Analysis, silent
 from .catalogue import k_name
 
 ROUNDS, SHARE = 10, 0.8
@@ -28,14 +29,12 @@ def scores(analysis: Analysis) -> pd.Series:
     rows, known = prepared.sample(), truth.to_numpy() >= 0
     found = {"share of noise": float(np.mean(labels == NOISE))}
     with suppress(ValueError):
-        found["silhouette"] = measures.silhouette(
-            prepared.part(rows), labels[rows], analysis.metric
-        )
+        found["silhouette"] = silhouette(prepared.part(rows), labels[rows], analysis.metric)
         if prepared.data.editable:
-            found["Davies–Bouldin"] = measures.davies_bouldin(prepared.data, labels)
+            found["Davies–Bouldin"] = davies_bouldin(prepared.data, labels)
     with suppress(ValueError):
-        found["adjusted Rand"] = measures.adjusted_rand(truth[known], labels[known])
-        found["purity"] = measures.purity(truth[known], labels[known])
+        found["adjusted Rand"] = adjusted_rand(truth[known], labels[known])
+        found["purity"] = purity(truth[known], labels[known])
     return pd.Series(found, name="score")
 
 
@@ -49,7 +48,7 @@ class Stability:
         return self.text
 
 
-def stability(analysis: Analysis, tell: Progress = silent) -> Stability:
+def stability(analysis: Analysis, tell: Any = silent) -> Stability:
     """Cluster random parts of the rows again, and see how each cluster returns (Hennig, 2007)."""
     prepared, labels, rng = analysis.prepared, analysis.model.labels_, np.random.default_rng(0)
     if not (clusters := largest(labels)):
@@ -62,7 +61,7 @@ def stability(analysis: Analysis, tell: Progress = silent) -> Stability:
         rows = np.sort(rng.choice(len(labels), size, replace=False))
         again = analysis.method.adjusted().fit(prepared.part(rows), **analysis.known(rows)).labels_
         overlaps.append({c: _best_jaccard(labels[rows] == c, again) for c in clusters})
-        agreement.append(measures.adjusted_rand(labels[rows], again))
+        agreement.append(adjusted_rand(labels[rows], again))
     jaccard = pd.DataFrame(overlaps)
     shaky = jaccard.columns[~(jaccard.mean() >= STABLE)].tolist()
     verdict = f"Do not rely on cluster{'s' * (len(shaky) > 1)} {listed(shaky)}."

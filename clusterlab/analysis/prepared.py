@@ -10,10 +10,8 @@ import pandas as pd
 from .. import choosing
 from ..core.checks import as_data
 from ..core.data import Data
-from ..core.method import Method
 from ..core.mixed import as_mixed
 from ..core.numeric import Ints
-from ..core.parameters import Rule
 from ..core.words import count, listed
 from .catalogue import blank, eps_for, k_name, takes
 from .columns import is_dates, named
@@ -22,19 +20,17 @@ from .recipe import Recipe
 from .structure import Structure, structure
 
 SAMPLE, SMALL_SAMPLE = 2000, 1000  # rows: for pictures and scores; for what is fitted many times
-WAYS = ("silhouette", "elbow", "gap")
 
 
 def preparation(recipe: Recipe) -> dict[str, Any]:
     """The arguments of `prepare`. A distance matrix needs no preparing."""
     method = blank(recipe.method_name)
     missing = "fill" if recipe.missing == "keep" and not takes(method, True) else recipe.missing
-    how = {"numbers": recipe.numbers, "categories": recipe.categories, "dayfirst": recipe.dayfirst}
+    how = {name: getattr(recipe, name) for name in ("numbers", "categories", "dayfirst")}
     how = {name: value for name, value in how.items() if value not in (None, [])}
-    one_hot = {"one_hot": True} if recipe.categories and not takes(method) else {}
-    return (
-        {} if recipe.is_matrix else how | {"scaling": recipe.scaling, "missing": missing} | one_hot
-    )
+    how |= {"scaling": recipe.scaling, "missing": missing}
+    how |= {"one_hot": True} if recipe.categories and not takes(method) else {}
+    return {} if recipe.is_matrix else how
 
 
 class Prepared:
@@ -58,10 +54,8 @@ class Prepared:
         if earlier and earlier.original.equals(self.original):
             self.structure: Structure = earlier.structure
         else:  # judged in one way for all methods: filled cells and 0-or-1 columns make false gaps
-            rows = self.sample(SMALL_SAMPLE)
-            self.structure = structure(
-                as_mixed(self.original.iloc[rows]) if how else self.part(rows)
-            )
+            some = self.original.iloc[rows := self.sample(SMALL_SAMPLE)]
+            self.structure = structure(as_mixed(some) if how else self.part(rows))
 
     def sample(self, size: int = SAMPLE) -> Ints:
         """All rows, or the same random ones each time."""
@@ -74,9 +68,8 @@ class Prepared:
         X = self.data.remember("frame", lambda: pd.DataFrame(self.data.table()))
         return as_data(X.iloc[rows, rows], True) if self.data.is_matrix else as_mixed(X.iloc[rows])
 
-    def suggestion(self, method: Method, by: str) -> choosing.Choice | None:
+    def suggestion(self, method: Any, by: str) -> choosing.Choice | None:
         """A k, judged from a sample; or an ε, which depends on how crowded all the rows are."""
-        Rule(options=WAYS).check("suggest_by", by)
         others = {n: v for n, v in method.get_params().items() if n not in (k_name(method), "eps")}
 
         def choose() -> Any:
@@ -96,11 +89,9 @@ class Prepared:
             why = "a missing cell" if self.how["missing"] == "drop" else "most cells missing"
             notes.append(f"No cluster for {count(len(out), 'row')} with {why}: {listed(out, 4)}.")
         if gaps := int(self.original.isna().to_numpy().sum()):
-            done = {
-                "fill": "filled with the column's median or commonest category",
-                "keep": "skipped",
-            }
-            notes.append(f"{count(gaps, 'missing cell')} {done[self.how['missing']]}.")
+            filled = "filled with the column's median or commonest category"
+            done = filled if self.how["missing"] == "fill" else "skipped"
+            notes.append(f"{count(gaps, 'missing cell')} {done}.")
         for name in self.how.get("categories", []):
             words = self.original[name].cat.categories.sort_values(key=lambda w: w.str.lower())
             if alike := listed(map(repr, words[words.str.lower().duplicated(keep=False)]), 4):

@@ -9,15 +9,11 @@ from sklearn.preprocessing import minmax_scale, robust_scale
 
 from ..core.pairing import POSITION, as_pandas, paired_rows, row_names
 from ..core.parameters import Rule
+from ..core.words import distinct
 from ..measures.scaling import standardize
 from .columns import as_categories, as_numbers, named
 
-SCALINGS = {
-    "standard": standardize,
-    "range": minmax_scale,
-    "robust": robust_scale,
-    "none": np.array,
-}
+SCALINGS = {"standard": standardize, "range": minmax_scale, "robust": robust_scale, "none": np.copy}
 MOST_ONE_HOT = 50_000_000  # cells
 
 
@@ -48,9 +44,7 @@ def prepare(
     kept = gaps.to_numpy().mean(axis=1) <= (0 if missing == "drop" else 0.5)
     if kept.sum() < 2 or gaps[kept].all().any():
         advice = f" Leave out column {gaps.sum().idxmax()!r}, which has the most gaps."
-        raise ValueError(
-            f"There are too few rows with values to cluster.{advice * bool(gaps.any(axis=None))}"
-        )
+        raise ValueError("Too few rows have values to cluster." + advice * bool(gaps.any().any()))
     X, gaps = X[kept], gaps[kept]
     X = X.fillna({name: _usual(X[name]) for name in X.columns[gaps.any()]})
     if len(numbers):
@@ -58,10 +52,8 @@ def prepare(
     X = X.mask(gaps) if missing == "keep" else X
     sizes = {name: X[name].nunique() for name in categories if one_hot}
     if sum(sizes.values()) * len(X) > MOST_ONE_HOT:
-        raise ValueError(
-            f"Column {max(sizes, key=sizes.__getitem__)!r} has too many categories to give each a "
-            "column of its own. Leave it out, or use KPrototypes."
-        )
+        widest = max(sizes, key=sizes.__getitem__)
+        raise ValueError(f"{widest!r} has too many categories for this method. Leave it out.")
     return named(pd.get_dummies(X, prefix_sep=" = ", dtype=float)).set_axis(X.index) if sizes else X
 
 
@@ -96,8 +88,7 @@ def labelled(table: Any, labels: Any, rows: Any = slice(None)) -> pd.DataFrame:
     index = pd.RangeIndex(len(table), name=POSITION) if by_position else table.index
     column = pd.array([pd.NA] * len(table), dtype="Int64")
     column[rows] = paired_rows(labels, index[rows], "labels", "the table")
-    names = ("cluster" if i == 1 else f"cluster {i}" for i in range(1, table.shape[1] + 2))
-    table[next(name for name in names if name not in table.columns)] = column
+    table[distinct([*map(str, table.columns), "cluster"], "{} {}", 2)[-1]] = column
     return table
 
 

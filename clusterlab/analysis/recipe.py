@@ -6,15 +6,17 @@ from numbers import Integral
 from typing import Any, Self
 
 import pandas as pd
-from pandas.api.types import is_hashable
+from pandas.api.types import is_hashable, is_list_like
 
 from ..core.checks import looks_like_distances
 from ..core.method import Method
+from ..core.parameters import Rule
 from ..core.words import listed
 from .catalogue import K_NAMES, blank, k_name
 from .columns import CATEGORY, CLASSES, LEFT_OUT, NUMBER, named, understand
 
 USES = {"numbers": NUMBER, "categories": CATEGORY, "classes": CLASSES, "leave_out": LEFT_OUT}
+WAYS = ("silhouette", "elbow", "gap")
 CUTS = {*K_NAMES, "distance_threshold"}  # each settles the number of clusters
 # These are in the prepared data's units, as are centres. They mean nothing once the data changes.
 IN_UNITS = {"eps", "distance_threshold", "threshold", "radius", "gamma", "weight", "acuity"}
@@ -58,15 +60,11 @@ class Recipe:
         Other data keeps the parameters that have no unit, and another method keeps k.
         """
         if isinstance(method := choices.get("method"), Method):
-            given = {"method": type(method).__name__, "parameters": given_parameters(method)}
-            choices = choices | given
+            choices |= {"method": type(method).__name__, "parameters": given_parameters(method)}
         own = {f.name: choices.pop(f.name) for f in fields(self) if f.name in choices}
         new = replace(self, **own)._with_uses({k: choices.pop(k) for k in USES if k in choices})
-        k, known, kept = (
-            k_name(method := blank(new.method_name)),
-            method.get_params(),
-            new.parameters,
-        )
+        Rule(options=WAYS).check("suggest_by", new.suggest_by)
+        k, kept = k_name(method := blank(new.method_name)), new.parameters
         if "parameters" not in own:
             kept = kept if new._data == self._data else self.without_units().parameters
             if choices.keys() & CUTS or "suggest_by" in own:
@@ -74,10 +72,9 @@ class Recipe:
             if new.method_name != self.method_name:
                 kept = {n: kept[n] for n in K_NAMES if k and isinstance(kept.get(n), Integral)}
         given = {(k if k and n in K_NAMES else n): v for n, v in {**kept, **choices}.items()}
-        if unknown := [name for name in given if name not in known]:
-            raise ValueError(
-                f"{new.method_name} has no parameter {unknown[0]!r}, only {listed(known, 12)}."
-            )
+        if unknown := [name for name in given if name not in method.get_params()]:
+            known = listed(method.get_params(), 12)
+            raise ValueError(f"{new.method_name} has no parameter {unknown[0]!r}, only {known}.")
         return replace(new, parameters=given)
 
     def without_units(self) -> Self:
@@ -91,7 +88,7 @@ class Recipe:
     def _with_uses(self, choices: dict[str, Any]) -> Self:
         uses = dict(self.uses)
         for key, given in choices.items():
-            names = [] if given is None else given if pd.api.types.is_list_like(given) else [given]
+            names = [] if given is None else given if is_list_like(given) else [given]
             uses |= {name: LEFT_OUT for name in uses if uses[name] == USES[key]}
             for name in named(pd.DataFrame(columns=list(names))).columns:
                 if name not in uses:

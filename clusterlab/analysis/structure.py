@@ -141,12 +141,11 @@ def _smoothed_columns(data: Data) -> dict[int, Floats]:
     for column in np.flatnonzero(data.is_numeric).tolist():
         cells = data.local[:, column]
         if len(values := np.unique(known := cells[~np.isnan(cells)])) > 1:
-            at = values.searchsorted(
-                np.where(np.isnan(cells), rng.choice(known, len(cells)), cells)
-            )
+            drawn = np.where(np.isnan(cells), rng.choice(known, len(cells)), cells)
+            at, unit = values.searchsorted(drawn), np.nan_to_num(cells, nan=np.median(known)).std()
             padded = np.pad(values, 1, "reflect", reflect_type="odd")
             edges = (padded[1:] + padded[:-1]) / 2
-            smoothed[column] = rng.uniform(edges[at], edges[at + 1]) / known.std()
+            smoothed[column] = rng.uniform(edges[at], edges[at + 1]) / unit
     return smoothed
 
 

@@ -15,7 +15,7 @@ def inert(cell: str) -> str:
 
 
 def guarded(cell: str) -> str:
-    """As `inert`, but text that already looks guarded gets an apostrophe too, so it can be undone."""
+    """As `inert`, but text that looks guarded gets an apostrophe too, so it can be undone."""
     return f"'{cell}" if FORMULA.match(cell.lstrip("'")) else cell
 
 

@@ -99,10 +99,8 @@ class Column:
 
     def as_numbers(self, mark: str) -> tuple[Any, list[str]]:
         """The values; and remarks on a unit, a flag, brackets, a dash or a guess at the mark."""
-        digits = "".join(
-            s[self.amounts[s].digits] if s in self.amounts else "n" for s in self._shapes
-        )
-        kind = float if {mark, *"eEn"} & {*digits} else int
+        digits = "".join(shape[found.digits] for shape, found in self.amounts.items())
+        kind = float if {mark, *"eEn"} & {*digits} or len(self.amounts) < len(self._shapes) else int
         readers = [self._reader(shape, mark, kind) for shape in self._shapes]
         values = [readers[form](cell) for cell, form in zip(self.cells, self._forms.tolist())]
         guessed = self.marked if len(self.marks) == 2 else ()
@@ -111,9 +109,8 @@ class Column:
         }
         some = [self.cells.index(self.shaped([shape])[0]) for shape in odd.values()]
         remarks = [f"has {self.cells[i]!r}, which is read as {values[i]:.15g}" for i in some]
-        return np.array(values)[self._codes], [f"is in {u}" for u in self.units.values()][
-            :1
-        ] + remarks
+        unit = [f"is in {unit}" for unit in self.units.values()][:1]
+        return np.array(values)[self._codes], unit + remarks
 
     def shaped(self, wanted: Collection[str]) -> list[str]:
         """The different cells that have one of these shapes."""

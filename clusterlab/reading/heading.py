@@ -107,6 +107,6 @@ def widths(rows: list[list[str]], sep: str) -> Counter[int]:
 
 def _under_groups(names: list[str], above: list[str]) -> list[str]:
     """Names that come twice, such as "in" under "May" and "June", become "May in" and "June in"."""
-    groups, counts = accumulate(above, lambda left, cell: cell or left), Counter(names)
-    tiers = zip_longest(names, above, groups, fillvalue="")
+    groups: list[str] = list(accumulate(above, lambda left, cell: cell or left))
+    tiers, counts = zip_longest(names, above, groups, fillvalue=""), Counter(names)
     return [f"{g} {n}".strip() if n and counts[n] > 1 else n or own for n, own, g in tiers]

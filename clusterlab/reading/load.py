@@ -2,7 +2,6 @@
 
 import gzip
 import zlib
-from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,7 +28,7 @@ def load(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    skip: int | Iterable[int] = (),
+    skip: Any = (),
     missing: Any = (),
     text: Any = (),
     totals: str | None = None,
@@ -76,9 +75,7 @@ def load(
     return table
 
 
-def lines_of(
-    path: Path, sep: str | None = None, encoding: str | None = None, sheet: str | None = None
-) -> Lines:
+def lines_of(path: Path, sep: Any = None, encoding: Any = None, sheet: Any = None) -> Lines:
     if ending(path) in workbook.ENDINGS:
         return Lines(b"", ",", workbook.sheet_rows(_content(path), sheet))
     return text_lines(as_utf8(_content(path), encoding), sep)

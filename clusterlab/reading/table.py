@@ -63,9 +63,7 @@ def _fits(values: Any, is_whole: bool) -> bool:
     return values.dtype.kind == "f" or (values.dtype.kind == "i" and values.max() < 1e15)
 
 
-def _refuse_faults(
-    columns: dict[Any, Column], clues: Any, layout: Layout, missing: list[str], text: list[Any]
-) -> None:
+def _refuse_faults(columns: Any, clues: Any, layout: Layout, missing: Any, text: Any) -> None:
     """A few slips must not turn a measurement into a category. One refusal names them all."""
     if faults := {name: fault for name, c in columns.items() if (fault := c.fault(*clues))}:
         words = [f"Column {name!r} {fault}." for name, fault in islice(faults.items(), 3)]
@@ -82,12 +80,7 @@ def _refuse_faults(
 def _labelled(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """A first column with no name names the rows. Of a matrix, one triangle is enough."""
     first = table.iloc[:, 0]
-    if (
-        first.name in layout.unnamed
-        and first.is_unique
-        and not first.hasnans
-        and table.shape[1] > 1
-    ):
+    if first.name in layout.unnamed and first.nunique() == len(first) and table.shape[1] > 1:
         table = table.set_index(first.name).rename_axis(None)
     if layout.matrix and table.select_dtypes("float").size and len(table) == len(layout.matrix):
         table = table.astype(float).fillna(table.T)

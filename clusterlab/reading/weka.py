@@ -28,13 +28,9 @@ def table(text: str, missing: list[str]) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=list(kinds))
     for name, cells in frame.mask(frame.isin(missing)).items():
         if name in levels and (odd := set(cells.dropna()) - set(levels[name])):
-            raise ValueError(
-                f"It is not valid ARFF: column {name!r} does not declare {min(odd)!r}."
-            )
+            raise ValueError(f"It is not valid ARFF: {name!r} does not declare {min(odd)!r}.")
         if name in levels:
-            cells = pd.Categorical(
-                cells, [x for x in dict.fromkeys(levels[name]) if x not in missing]
-            )
+            cells = pd.Categorical(cells, pd.Index(levels[name]).difference(missing, sort=False))
         elif kinds[name].lower() in ("numeric", "real", "integer"):
             cells = cells.astype(float).mask(lambda x: x.isin(pd.to_numeric(missing, "coerce")))
         frame[name] = cells
@@ -42,8 +38,6 @@ def table(text: str, missing: list[str]) -> pd.DataFrame:
 
 
 def _unquoted(cell: str) -> str:
-    return (
-        re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[1]), cell[1:-1])
-        if cell[0] in "'\""
-        else cell
-    )
+    if cell[0] not in "'\"":
+        return cell
+    return re.sub(r"\\(.)", lambda sign: ESCAPES.get(sign[1], sign[1]), cell[1:-1])

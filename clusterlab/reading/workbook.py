@@ -33,14 +33,10 @@ def sheet_rows(content: bytes, name: str | None) -> Rows:
 
 
 def _only_table(sheets: list[CalamineSheet]) -> CalamineSheet:
-    largest = max(
-        sheets, key=lambda sheet: (min(sheet.height, sheet.width, 2), sheet.height * sheet.width)
-    )
+    largest = max(sheets, key=lambda s: (min(s.height, s.width, 2), s.height * s.width))
     if len(names := [repr(s.name) for s in sheets if min(s.height, s.width) > 1]) > 1:
-        raise ValueError(
-            f"The sheets {listed(names, 12)} all hold tables. Choose one, such as the largest: "
-            f"sheet={largest.name!r}."
-        )
+        advice = f"Choose one, such as the largest: sheet={largest.name!r}."
+        raise ValueError(f"The sheets {listed(names, 12)} all hold tables. {advice}")
     return largest
 
 

@@ -37,7 +37,7 @@ class Picture(anywidget.AnyWidget):
         figure.set_dpi(100)  # so that its pixels are the page's again
 
     def show_image(self, image: Image.Image, alt: str) -> None:
-        image.save(file := io.BytesIO(), "png", compress_level=2)
+        image.save(file := io.BytesIO(), "png", compress_level=1)
         png = base64.b64encode(file.getvalue()).decode()
         self.frame = {"png": png, "alt": alt, "width": round(image.width / SHARPNESS)}
 

@@ -54,7 +54,7 @@ class Workbench(Results, w.VBox):
         self.path, self.settings, self.refusal = "", dict[str, Any](), ""
         self.bar, self.error, self._busy = w.HTML(), w.HTML(), False
         self.transfer = Transfer(lambda *file: self.act(lambda: self.start(saved(*file))))
-        self.pages = {t: Form(self, parts).add_class("cl-page") for t, parts in tabs.ALL.items()}
+        self.pages = {f.__name__.title(): Form(self, f).add_class("cl-page") for f in tabs.ALL}
         self._top, self._tabs = Form(self, tabs.top), w.Tab([*self.pages.values()])
         self._tabs.titles = list(self.pages)
         w.VBox.__init__(self, [self._top, self.error, self._tabs])
@@ -133,7 +133,7 @@ class Workbench(Results, w.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget; and for readers with no kernel, the result and its clusters as a page."""
-        page = reports.summary(self)
+        page: str = reports.summary(self)
         with suppress(ValueError):
             page += figures.Drawing().of_clusters(self.analysis, self.drawn).as_html()
             page += reports.portraits(self.analysis, self.describe())

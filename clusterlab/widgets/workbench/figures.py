@@ -11,7 +11,7 @@ from ...analysis import Analysis
 from ...analysis.judging import largest
 from ...core.mixed import as_mixed
 from ...core.numeric import NOISE
-from ...core.words import sizes_listed
+from ...core.words import count, sizes_listed
 from ...measures import silhouette_samples
 from ...views import marks
 from ...views.canvas import Canvas, Layer
@@ -41,9 +41,7 @@ class Drawing(Picture):
             scores = silhouette_samples(analysis.prepared.part(rows), labels, analysis.metric)
         spans = (-0.6, len(shown) - 0.4), (np.nanmin([*scores, 0]) - 0.02, 1)
         ticks = tuple(enumerate(map(str, shown)))[:: len(shown) // 16 + 1]
-        panel = Panel(
-            (0, 0, *SMALL), "Each row's silhouette", "cluster", "silhouette", *spans, ticks
-        )
+        panel = Panel((0, 0, *SMALL), "Silhouettes", "cluster", "silhouette", *spans, ticks)
 
         def draw(axes: list[Axes]) -> None:
             for at, cluster in enumerate(shown):
@@ -52,7 +50,7 @@ class Drawing(Picture):
                 outline = np.column_stack([np.repeat(edges, 2), [0, *np.repeat(bars, 2), 0]])
                 marks.polygons(axes[0], outline[None], face=color(cluster))
 
-        self.show_image(self._canvas.painted([panel], draw), f"{panel.title}, cluster by cluster.")
+        self.show_image(self._canvas.painted([panel], draw), "Each row's silhouette, by cluster.")
         return self
 
 
@@ -78,13 +76,13 @@ def clusters(analysis: Analysis, columns: tuple[str, ...]) -> tuple[list[Panel],
         marks.dots(axes[0], places[labels == NOISE], "x", size, color=GREY, width=0.8)
         if data.has_names:
             marks.names(axes[0], data, places)
-        for i, c in enumerate(np.flatnonzero(sizes) - 1 if len(sizes) <= len(COLORS) + 1 else []):
-            place, (shape, name) = (
-                panel.place(505, 305 - 18 * i),
-                ("x", "noise") if c < 0 else (marker(c), c),
-            )
+        for i, c in enumerate(
+            (np.flatnonzero(sizes) - 1).tolist() * (len(sizes) <= len(COLORS) + 1)
+        ):
+            place, shape = panel.place(505, 305 - 18 * i), "x" if c == NOISE else marker(c)
             marks.dots(axes[0], place, shape, 6, color=color(c), face=color(c), clip=False)
-            marks.text(axes[0], place, f"{name}: {sizes[c + 1]:,} rows", (8, 0), ha="left")
+            words = f"{'noise' if c == NOISE else c}: {count(sizes[c + 1], 'row')}"
+            marks.text(axes[0], place, words, (8, 0), ha="left")
         if choice:
             _draw_choice(axes[1], choice)
 
@@ -92,20 +90,13 @@ def clusters(analysis: Analysis, columns: tuple[str, ...]) -> tuple[list[Panel],
 
 
 def _dates(first: float, last: float) -> Any:
-    days, form = (
-        np.linspace(first, last, 6)[1:-1].astype(int),
-        "%b %y" if last - first > 200 else "%d %b",
-    )
-    return tuple((day, f"{np.datetime64(day, 'D').item():{form}}") for day in days.tolist())
+    days, form = np.linspace(first, last, 6)[1:-1], "%b %y" if last - first > 200 else "%d %b"
+    return tuple((day, f"{np.datetime64(int(day), 'D').item():{form}}") for day in days)
 
 
 def _choice_panel(choice: Any) -> Panel:
-    curve, is_k = choice.curve, hasattr(choice, "k")
-    title = (
-        f"The {choice.by} suggests k = {choice.k}"
-        if is_k
-        else f"The knee is at ε = {choice.eps:.3g}"
-    )
+    curve, k = choice.curve, getattr(choice, "k", 0)
+    title = f"The {choice.by} suggests k = {k}" if k else f"The knee is at ε = {choice.eps:.3g}"
     xlim, margin = (curve.index[0] - 0.5, curve.index[-1] + 0.5), 0.1 * np.ptp(curve) or 0.1
     ylim = curve.min() - margin, curve.max() + margin
     return Panel((620, 0, 320, 340), title, curve.index.name, curve.name, xlim, ylim)

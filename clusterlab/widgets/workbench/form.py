@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import ipywidgets as w
@@ -38,14 +39,10 @@ class Form(w.VBox):
         """A button calls `react()`, and others `react(value)`. With none, the form shows again."""
 
         def make() -> w.Widget:
-            widget, act, heard = (
-                kind(description=label),
-                self.bench.act,
-                react or (lambda _: self.show()),
-            )
+            widget, act = kind(description=label), self.bench.act
             if kind is w.Button:
                 widget.on_click(lambda _: act(react))
-            widget.observe(lambda change: act(lambda: heard(change.new)), "value")
+            widget.observe(lambda to: act(partial(react, to.new) if react else self.show), "value")
             return widget
 
         return self.widget(label, make, **traits)

@@ -65,12 +65,8 @@ def alert(words: str) -> Markup:
 
 
 def progress(doing: str, done: float) -> Markup:
-    parts = (
-        tag("progress", value=done),
-        f"{doing}… ",
-        tag("small", "Jupyter's ■ button stops this."),
-    )
-    return tag("span", *parts, role="status")
+    hint = tag("small", "Jupyter's ■ button stops this.")
+    return tag("span", tag("progress", value=done), f"{doing}… ", hint, role="status")
 
 
 def summary(bench: Any) -> Markup:
@@ -78,9 +74,7 @@ def summary(bench: Any) -> Markup:
     source, recipe, found = bench.source, bench.recipe, bench.result
     refusal = alert(bench.refusal and bench.refusal + " Below is the earlier result." * bool(found))
     if not found:
-        return lines(
-            [refusal, f"{source.name} has no result yet." if len(source.table) else WELCOME]
-        )
+        return lines([refusal, f"{source.name} has no result yet." if recipe.uses else WELCOME])
     verdict = tag("span", found.structure, class_="cl-warning" * (found.structure.found is False))
     lost = listed(f"{on_screen(n, bench.controls)} = {cell(x)}" for n, x in bench.lost.items())
     lost = tag("span", lost and f"No longer suitable, so reset: {lost}.", class_="cl-warning")
@@ -100,9 +94,8 @@ def portraits(analysis: Analysis, described: pd.DataFrame) -> Markup:
     rows, names = [], analysis.prepared.original.columns[:MOST_SHOWN]
     for cluster, size, apart, place, rule, covers, right in described.itertuples():
         record = f"Covers {covers:.0%} of the cluster; {right:.0%} of matches are in it."
-        typical = " · ".join(
-            f"{n} {cell(x[0])}" for n, x in named(analysis.table.iloc[[place]])[names].items()
-        )
+        cells = named(analysis.table.iloc[[place]])
+        typical = " · ".join(f"{name} {cell(cells[name][0])}" for name in names)
         size = lines([f"{size:,}", tag("small", f"{size / len(analysis.classes):.0%}")])
         rule = lines([rule, tag("small", record if rule else "None found.")])
         row = lines([tag("b", f"Row {analysis.table.index[place]}"), tag("small", typical)])
@@ -121,9 +114,7 @@ def by_cluster(analysis: Analysis, stability: Stability | None) -> Markup:
     """Each of the largest clusters' stability, and its rows in the commonest known classes."""
     labels, clusters, rows = analysis.model.labels_, largest(analysis.model.labels_), []
     if stability:
-        rows.append(
-            [f"Jaccard; stable from {STABLE}", *map("{:.2f}".format, stability.jaccard.mean())]
-        )
+        rows.append([f"Jaccard (stable from {STABLE})", *stability.jaccard.mean().round(2)])
     for name in analysis.classes.value_counts().index[:MOST_SHOWN]:
         members = labels[(analysis.classes == name).to_numpy()]
         rows.append([f"Rows of class {cell(name)}", *(f"{sum(members == c):,}" for c in clusters)])
@@ -132,18 +123,13 @@ def by_cluster(analysis: Analysis, stability: Stability | None) -> Markup:
 
 
 def agreement(found: Any, analysis: Analysis) -> Markup:
-    results = zip(found.table["method"], found.table["error"], found.labels)
-    rows = [
-        (name, error or f"{adjusted_rand(found.labels[0], x):.2f}") for name, error, x in results
-    ]
-    note = f"Your result is shown on a random {len(found.labels[0]):,} rows. The others cluster only those."
+    ours, results = found.labels[0], zip(found.table["method"], found.table["error"], found.labels)
+    rows = [(name, error or f"{adjusted_rand(ours, x):.2f}") for name, error, x in results]
+    note = f"Your result is shown on a random {len(ours):,} rows. The others cluster only those."
     heads = ["Method", "Agreement with your result (adjusted Rand index)"]
-    return lines([table(heads, rows), note * (len(found.labels[0]) < len(analysis.classes))])
+    return lines([table(heads, rows), note * (len(ours) < len(analysis.classes))])
 
 
 def _badge(cluster: int) -> Markup:
-    return tag(
-        "b",
-        tag("span", SHAPES[cluster % len(SHAPES)], style=f"color: {color(cluster)}"),
-        f"\xa0{cluster}",
-    )
+    shape = tag("span", SHAPES[cluster % len(SHAPES)], style=f"color: {color(cluster)}")
+    return tag("b", shape, f"\xa0{cluster}")

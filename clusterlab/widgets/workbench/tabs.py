@@ -12,7 +12,7 @@ import ipywidgets as w
 
 from ...analysis import Recipe, catalogue
 from ...analysis.columns import CATEGORY, CLASSES, LEFT_OUT, NUMBER, named
-from ...analysis.prepared import WAYS
+from ...analysis.recipe import WAYS
 from ...core.words import count
 from ..controls import Controls
 from ..picture import Picture
@@ -79,19 +79,18 @@ def _argument(name: str, typed: str) -> Any:
     with suppress(ValueError, SyntaxError, TypeError):
         if isinstance(value := ast.literal_eval(typed.removesuffix(".")), list | str):
             return value
+    if not typed or name not in LISTS:
+        return typed or None
     if name == "skip" and not re.fullmatch(r"[\d,; ]*", typed):
         raise ValueError("skip takes the numbers of lines, as in 1; 2; 40.")
-    items = (
-        map(int, re.findall(r"\d+", typed)) if name == "skip" else map(str.strip, typed.split(";"))
-    )
-    return ([*items] if name in LISTS else typed) if typed else None
+    lines = [int(line) for line in re.findall(r"\d+", typed)]
+    return lines if name == "skip" else [word.strip() for word in typed.split(";")]
 
 
 def columns(form: Form, bench: Any) -> Parts:
     def use(name: str, to: str) -> None:
-        bench.choose(
-            **{"classes": name} if to == CLASSES else {"uses": bench.recipe.uses | {name: to}}
-        )
+        uses = bench.recipe.uses | {name: to}
+        bench.choose(**{"classes": name} if to == CLASSES else {"uses": uses})
 
     def clear() -> None:
         bench.recipe, bench.result = bench.recipe.changed(numbers=[], categories=[]), None
@@ -104,24 +103,18 @@ def columns(form: Form, bench: Any) -> Parts:
         return
     starts = {f"{i + 1} to {min(i + AT_ONCE, size)}": i for i in range(0, size, AT_ONCE)}
     pager, found = form.menu("Columns", starts), bench.source.understood
-    menus = [
+    yield form.row(
         form.choice("Scaling", SCALINGS, "scaling"),
         form.choice("Missing cells", MISSING, "missing"),
-    ]
-    menus += [form.choice("Dates", DATES, "dayfirst")] * any(
-        "dates" in why for why in found["reason"]
-    )
-    buttons = (
+        form.choice("Dates", DATES, "dayfirst") if "dates" in "".join(found["reason"]) else None,
+        pager if size > AT_ONCE else None,
         form.control(w.Button, "Leave all out", clear),
         form.control(w.Button, "As suggested", reset),
     )
-    yield form.row(*menus, pager if size > AT_ONCE else None, *buttons)
     cells = [form.html(tag("b", h)) for h in ("Column", "Use as", "Missing", "First values", "Why")]
     first, uses = named(bench.source.table.head(200)), (NUMBER, CATEGORY, CLASSES, LEFT_OUT)
     for name, suggested, reason, missing in found.iloc[pager.value :][:AT_ONCE].itertuples():
-        values = ", ".join(
-            map(reports.cell, list(dict.fromkeys(first[name].dropna().head(20)))[:3])
-        )
+        values = ", ".join([*dict.fromkeys(map(reports.cell, first[name].dropna()))][:3])
         why = f"{suggested.capitalize()} at first: {reason}." * bool(reason)
         cells.append(form.html(tag("span", name)))
         cells.append(form.menu(f"Use {name} as", uses, partial(use, name), bench.recipe.uses[name]))
@@ -189,10 +182,8 @@ def play(form: Form, bench: Any) -> Parts:
 
 def export(form: Form, bench: Any) -> Parts:
     def save(ending: str) -> None:
-        name, said.value = (
-            (Path(box.value.strip()).name.removesuffix(ending) or "clusters") + ending,
-            "",
-        )
+        name = (Path(box.value.strip()).name.removesuffix(ending) or "clusters") + ending
+        said.value = ""
         bench.tell(f"Writing {name}", 0.5)
         bench.export(name) if place.index else bench.transfer.download(name, bench.content(ending))
         said.value = tag("b", f"{name} went to {place.value}.")
@@ -205,6 +196,4 @@ def export(form: Form, bench: Any) -> Parts:
 
 
 CONTROLS = ("File", "Columns", "Clusters")  # these work without a result
-ALL = {
-    f.__name__.title(): f for f in (file, columns, clusters, describe, judge, compare, play, export)
-}
+ALL = file, columns, clusters, describe, judge, compare, play, export
