@@ -9,8 +9,7 @@ from ..core.numeric import NOISE
 from ..core.words import count
 from . import catalogue
 from .columns import as_categories, named
-from .prepared import Prepared, preparation
-from .preparing import guidance, labelled
+from .preparing import Prepared, guidance, labelled, preparation
 from .recipe import CUTS, Recipe
 
 

@@ -40,3 +40,10 @@ def number_by_first_row(groups: Ints) -> Ints:
     """
     _, first_rows, labels = np.unique(groups, return_index=True, return_inverse=True)
     return first_rows.argsort().argsort()[labels]
+
+
+def is_interruption(error: BaseException | None) -> bool:
+    """Within a kernel, Numba wraps the user's interruption in a SystemError."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None

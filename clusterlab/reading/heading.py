@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import accumulate, takewhile, zip_longest
 
-from .lines import Rows
+from .lines import Rows, filled
 from .spelling import is_blank, is_number, shapes
 
 TOP, NEAR = 200, 20  # rows from which the table is judged; the most lines of titles or footnotes
@@ -94,15 +94,6 @@ class Top:
         is_data = len(row) == self.width and any(map(is_number, self.measured(row)))
         lacks_first = not row[0] and size == most - 1
         return any(map(self._is_labels, fuller)) or (thin and not is_data and not lacks_first)
-
-
-def filled(row: list[str]) -> int:
-    return len(row) - row.count("")
-
-
-def widths(rows: list[list[str]], sep: str) -> Counter[int]:
-    """If further tabs align the columns, only the numbers of filled cells agree."""
-    return Counter(map(len, rows)) | Counter(map(filled, rows if sep == "\t" else []))
 
 
 def _under_groups(names: list[str], above: list[str]) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..core.spreadsheet import unguarded
 from ..core.words import distinct, listed, shorten
-from .heading import NEAR, TOP, Top, filled, widths
-from .lines import Lines, Rows
+from .heading import NEAR, TOP, Top
+from .lines import Lines, Rows, filled, widths
 from .spelling import is_blank, is_number
 
 FOOTNOTE = re.compile(r"[*#©]|\w+:|(\S+ ){4}")

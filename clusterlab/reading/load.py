@@ -13,9 +13,8 @@ from pandas.api.types import is_list_like
 from ..core.parameters import Rule
 from . import sums, weka, workbook
 from .layout import Layout
-from .lines import Lines
+from .lines import Lines, as_utf8, text_lines
 from .table import typed
-from .text import as_utf8, text_lines
 
 LARGEST = 200_000_000  # bytes, after unzipping
 

@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from operator import is_not
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
-from IPython import get_ipython
-from IPython.display import HTML, display
 
+from ...core.numeric import is_interruption
 from ...core.parameters import Control, on_screen
 from ...reading.load import load
 from . import figures, reports, tabs
 from .form import Form
 from .results import Results
-from .sources import Source, saved
-from .transfer import Transfer
-
-LARGE = 20_000  # cells; a workbench that opens on more reports its progress in the cell
+from .sources import Source, Transfer, saved
 
 
 def explore(table: Any = None, **choices: Any) -> "Workbench":
@@ -32,14 +29,9 @@ def explore(table: Any = None, **choices: Any) -> "Workbench":
     method : a method's name, or a method. Any other keyword is one of its parameters.
     """
     bench = Workbench()
-    if table is None and not choices:
-        return bench
-    given: Any = Path(table).expanduser() if isinstance(table, str | PathLike) else Source(table)
-    cells = given.stat().st_size / 6 if isinstance(given, Path) else given.table.size
-    if cells > LARGE and get_ipython():
-        bench.in_cell = display(HTML(""), display_id=True)
-    bench.act(lambda: bench.start(given, **choices), raises=bool(choices))
-    bench.in_cell = None
+    given = Path(table).expanduser() if isinstance(table, str | PathLike) else Source(table)
+    if table is not None or choices:  # a mistake in the choices belongs to the cell
+        bench.act(lambda: bench.start(given, **choices), raises=bool(choices))
     return bench
 
 
@@ -47,7 +39,6 @@ class Workbench(Results, w.VBox):
     """See `explore`. `path` is the last file that was tried; if refused, it is not the source."""
 
     controls: Sequence[Control] = ()  # the last on show: messages use their labels
-    in_cell: Any = None  # shows progress while the widget is not yet on the page
 
     def __init__(self) -> None:
         Results.__init__(self)
@@ -58,20 +49,20 @@ class Workbench(Results, w.VBox):
         self._top, self._tabs = Form(self, tabs.top), w.Tab([*self.pages.values()])
         self._tabs.titles = list(self.pages)
         w.VBox.__init__(self, [self._top, self.error, self._tabs])
-        self.add_class("cl-sheet").add_class("cl-bench").act(list)
-        self._tabs.observe(lambda _: self.act(list), "selected_index")
+        self.add_class("cl-sheet").add_class("cl-bench").act(self._show)
+        self._tabs.observe(lambda _: self.act(self._show), "selected_index")
 
     def start(self, given: Source | Path, **choices: Any) -> None:
         """Go to another table or file, and to the tab that then needs attention."""
         try:
-            self.path, self.refusal = self.path * (getattr(given, "path", "") == self.path), ""
             if source := self.read(given) if isinstance(given, Path) else given:
+                self.path, self.refusal = self.path if source.path == self.path else "", ""
                 self.begin(source, **choices)
         finally:
             self.tab = "File" if self.refusal else "Clusters" if self.result else "Columns"
 
     def read(self, path: Path | str, **settings: Any) -> Source | None:
-        self.path, self.settings = str(path), {n: v for n, v in settings.items() if v is not None}
+        self.path, self.settings = str(path), {n: v for n, v in settings.items() if v != ""}
         self.tell(f"Reading {Path(path).name}", 0)
         try:
             self.refusal = ""
@@ -102,34 +93,31 @@ class Workbench(Results, w.VBox):
         self._busy, self.error.value, before = True, "", self.result
         try:
             action()
-            self._show(self.pages[self.tab].shows != self._state)
+            self._show()
         except (Exception, KeyboardInterrupt) as error:
             if raises:
                 raise
-            stands = " The last result stands." * bool(before and before is self.result)
-            self.error.value = reports.alert(on_screen(_in_words(error), self.controls) + stands)
+            kind = "" if isinstance(error, ValueError | OSError) else f"{type(error).__name__}: "
+            words = "Interrupted." if is_interruption(error) else f"{kind}{error}"
+            stands = " The last result stands." if before and before is self.result else ""
+            self.error.value = reports.alert(on_screen(words, self.controls) + stands)
             with suppress(ValueError):
-                self._show(self.tab in ("File", "Columns", "Clusters"))  # to put the controls back
+                self._show(again=self.tab in tabs.CONTROLS)  # to put the controls back
         finally:
             self._busy = False
             self.tell("", 0)
 
-    @property
-    def _state(self) -> object:
-        return self.source, self.result or self.recipe, self.path, self.settings
-
-    def _show(self, is_stale: bool) -> None:
+    def _show(self, again: bool = False) -> None:
+        """Only the tab in view is brought up to date, so that a hidden one costs nothing."""
         self._top.show()
-        if is_stale:
-            page = self.pages[self.tab]
-            page.shows, page.children = self._state, page.children * (self.tab in tabs.CONTROLS)
+        page, state = self.pages[self.tab], (self.source, self.recipe, self.result, self.settings)
+        if again or any(map(is_not, page.shows, state)):
+            page.shows, page.children = state, page.children if self.tab in tabs.CONTROLS else []
             if self.result or self.tab in tabs.CONTROLS:
                 page.show()
 
     def tell(self, doing: str, done: float) -> None:
         self.bar.value = reports.progress(doing, done) * self._busy
-        if self.in_cell:
-            self.in_cell.update(HTML(self.bar.value))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget; and for readers with no kernel, the result and its clusters as a page."""
@@ -142,12 +130,3 @@ class Workbench(Results, w.VBox):
     def __repr__(self) -> str:
         result = self.result and f". {self.result.headline} {self.result.structure}"
         return f"<Workbench{result or ', with no result yet.'}>"
-
-
-def _in_words(error: BaseException) -> str:
-    """Numba wraps an interruption in a SystemError."""
-    cause: BaseException | None = error
-    while cause and not isinstance(cause, KeyboardInterrupt):
-        cause = cause.__cause__ or cause.__context__
-    kind = "" if isinstance(error, ValueError | OSError) else f"{type(error).__name__}: "
-    return "Interrupted." if cause else f"{kind}{error}"

@@ -67,15 +67,16 @@ def clusters(analysis: Analysis, columns: tuple[str, ...]) -> tuple[list[Panel],
     title = (plane.title or "The clusters") + "; numbers scaled" * bool(is_scaled)
     title += f"; {len(rows):,} of {sizes.sum():,} rows" * bool(len(rows) < sizes.sum())
     panel = replace(plane.panel((0, 0, 500, 340)), title=title)
-    for ticks, name, span in zip(("xticks", "yticks"), names, (panel.xlim, panel.ylim)):
-        panel = replace(panel, **{ticks: _dates(*span)}) if name in prepared.dates else panel
+    for axis, name, *span in zip("xy", names, plane.low, plane.high):  # their units differ
+        ticks = {f"{axis}ticks": _dates(*span)} if name in prepared.dates else {}
+        panel = replace(panel, **{f"{axis}lim": tuple(span)} | ticks)
 
     def draw(axes: list[Axes]) -> None:
         places, size = plane.places(data), 0.9 * marks.point_size(len(data))
         marks.points(axes[0], places[labels != NOISE], labels[labels != NOISE], size)
         marks.dots(axes[0], places[labels == NOISE], "x", size, color=GREY, width=0.8)
         if data.has_names:
-            marks.names(axes[0], data, places)
+            (marks.graph if plane.kind == "graph" else marks.names)(axes[0], data, places)
         for i, c in enumerate(
             (np.flatnonzero(sizes) - 1).tolist() * (len(sizes) <= len(COLORS) + 1)
         ):
@@ -90,7 +91,7 @@ def clusters(analysis: Analysis, columns: tuple[str, ...]) -> tuple[list[Panel],
 
 
 def _dates(first: float, last: float) -> Any:
-    days, form = np.linspace(first, last, 6)[1:-1], "%b %y" if last - first > 200 else "%d %b"
+    days, form = np.linspace(first, last, 6)[1:-1], "%m/%y" if last - first > 200 else "%d %b"
     return tuple((day, f"{np.datetime64(int(day), 'D').item():{form}}") for day in days)
 
 

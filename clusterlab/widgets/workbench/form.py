@@ -18,7 +18,7 @@ class Form(w.VBox):
 
     def __init__(self, bench: Any, parts: Callable[["Form", Any], Parts]) -> None:
         super().__init__()
-        self.bench, self._parts, self._made, self.shows = bench, parts, dict[Any, Any](), object()
+        self.bench, self._parts, self._made, self.shows = bench, parts, dict[Any, Any](), [None]
 
     def show(self) -> None:
         self._asked = Counter[Any]()
@@ -48,17 +48,19 @@ class Form(w.VBox):
         return self.widget(label, make, **traits)
 
     def menu(self, label: str, options: Any, react: Any = None, value: Any = ...) -> w.Dropdown:
-        """`options` lists values, or maps words to them. With no `value`, it keeps its own."""
+        """`options` lists words, or maps them to values. With no `value`, it keeps its own."""
         options = options if isinstance(options, dict) else dict(zip(options, options))
-        with (menu := self.control(w.Dropdown, label, react)).hold_sync():
-            value, menu.options = menu.value if value is ... else value, tuple(options.items())
-            menu.value = value if value in options.values() else next(iter(options.values()))
+        menu = self.control(w.Dropdown, label, react and (lambda word: react(options[word])))
+        value = options.get(menu.value) if value is ... else value
+        with menu.hold_sync():
+            menu.options = tuple(options)
+            menu.value = max(options, key=lambda word: options[word] == value)  # or the first
         return menu
 
     def choice(self, label: str, options: Any, name: str) -> w.Dropdown:
         """A menu for one of the recipe's choices."""
-        value = getattr(self.bench.recipe, "method_name" if name == "method" else name)
-        return self.menu(label, options, lambda to: self.bench.choose(**{name: to}), value)
+        now = getattr(self.bench.recipe, "method_name" if name == "method" else name)
+        return self.menu(label, options, lambda to: self.bench.choose(**{name: to}), now)
 
     def html(self, markup: str) -> w.HTML:
         return self.widget(w.HTML, w.HTML, value=markup)

@@ -23,15 +23,12 @@ ENDINGS = (".xlsx", ".csv", ".py", ".png", ".svg", ".pdf")
 class Results:
     """`lost` holds the earlier choices that the last change had to give up."""
 
-    source: Source
+    tell: Any  # reports progress
     result: Analysis | None = None
     drawn: tuple[str, ...] = ()  # the columns in the figure; none for a projection
 
     def __init__(self) -> None:
         self.source, self.recipe, self.lost = Source({}), Recipe(), dict[str, Any]()
-
-    def tell(self, doing: str, done: float) -> None:
-        """Report progress."""
 
     def begin(self, source: Source, **choices: Any) -> None:
         """Start on another table. If it cannot be clustered, its columns are there to change."""
@@ -82,18 +79,9 @@ class Results:
             raise ValueError("There is no result yet. The workbench shows what it needs.")
         return self.result
 
-    @property
-    def labels(self) -> pd.Series:
-        """Each row's cluster, on the table's own index: −1 for noise, missing if left out."""
-        return self.analysis.labels
-
-    @property
-    def labelled(self) -> pd.DataFrame:
-        return self.analysis.labelled
-
-    @property
-    def script(self) -> str:
-        return exporting.script(self.analysis, self.source.loading)
+    labels = property(lambda self: self.analysis.labels, doc="Each row's cluster; −1 for noise.")
+    labelled = property(lambda self: self.analysis.labelled, doc="The table with those labels.")
+    script = property(lambda self: exporting.script(self.analysis, self.source.loading))
 
     def scores(self) -> pd.Series:
         return judging.scores(self.analysis)

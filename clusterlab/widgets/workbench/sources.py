@@ -1,19 +1,22 @@
 """Where a table came from, and so how a script can get it again."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import anywidget
 import pandas as pd
 
 from ... import datasets
 from ...analysis import understand
 from ...analysis.exporting import GIVEN, call
 from ...core.pairing import as_pandas
-from ...reading.load import load
+from ...reading.load import LARGEST, load
+from ..styles import CSS, KEYS_JS, static
 
 USUAL = ("Penguins", "Iris", "Wine", "Digits", "Blobs", "Moons", "Rings")
 EXAMPLES = {name: (name.lower(), {"labelled": True}) for name in USUAL} | {
@@ -23,6 +26,28 @@ EXAMPLES = {name: (name.lower(), {"labelled": True}) for name in USUAL} | {
     "Animals": ("animals", {}),
     "Distances A to E": ("five_objects", {}),
 }
+
+
+class Transfer(anywidget.AnyWidget):
+    """Uploads and downloads. Jupyter drops a message of over 10 MB, so a file comes in pieces."""
+
+    _esm = f"const LARGEST = {LARGEST};" + KEYS_JS + static("transfer.js")
+    _css = CSS + static("workbench.css")
+
+    def __init__(self, on_upload: Callable[[str, bytes], None]) -> None:
+        super().__init__()
+        self._on_upload, self._received = on_upload, bytearray()
+        self.on_msg(self._on_piece)
+
+    def download(self, name: str, content: bytes) -> None:
+        self.send({"download": name}, [content])
+
+    def _on_piece(self, _: Any, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._received[message["start"] :] = b"".join(buffers)
+        self.send({"received": len(self._received)})
+        if len(self._received) == message["size"]:
+            content, self._received = bytes(self._received), bytearray()
+            self._on_upload(message["name"], content)
 
 
 class Source:

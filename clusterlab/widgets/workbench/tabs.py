@@ -46,9 +46,7 @@ def top(form: Form, bench: Any) -> Parts:
             bench.start(source, **{"classes": source.table.columns[-1]} if is_labelled else {})
 
     examples = form.menu("Example", ["choose…", *EXAMPLES], start, bench.source.name)
-    is_stuck = len(bench.source.table) and not bench.result
-    again = form.control(w.Button, "Try again", bench.choose) if is_stuck else None
-    yield form.row(bench.transfer, examples, again, bench.bar)
+    yield form.row(bench.transfer, examples, bench.bar)
     yield form.html(reports.summary(bench))
 
 
@@ -62,7 +60,7 @@ def file(form: Form, bench: Any) -> Parts:
     for name in [*MENUS, *BOXES] if bench.path else ():
         label, react = f"{name} =", partial(change, name)
         if name in MENUS:
-            controls.append(form.menu(label, {"automatic": None} | MENUS[name], react, now(name)))
+            controls.append(form.menu(label, {"automatic": ""} | MENUS[name], react, now(name)))
         else:
             look = {"placeholder": BOXES[name], "continuous_update": False}
             controls.append(form.control(w.Text, label, react, value=str(now(name, "")), **look))
@@ -80,7 +78,7 @@ def _argument(name: str, typed: str) -> Any:
         if isinstance(value := ast.literal_eval(typed.removesuffix(".")), list | str):
             return value
     if not typed or name not in LISTS:
-        return typed or None
+        return typed
     if name == "skip" and not re.fullmatch(r"[\d,; ]*", typed):
         raise ValueError("skip takes the numbers of lines, as in 1; 2; 40.")
     lines = [int(line) for line in re.findall(r"\d+", typed)]
@@ -113,7 +111,9 @@ def columns(form: Form, bench: Any) -> Parts:
     )
     cells = [form.html(tag("b", h)) for h in ("Column", "Use as", "Missing", "First values", "Why")]
     first, uses = named(bench.source.table.head(200)), (NUMBER, CATEGORY, CLASSES, LEFT_OUT)
-    for name, suggested, reason, missing in found.iloc[pager.value :][:AT_ONCE].itertuples():
+    for name, suggested, reason, missing in found.iloc[starts[pager.value] :][
+        :AT_ONCE
+    ].itertuples():
         values = ", ".join([*dict.fromkeys(map(reports.cell, first[name].dropna()))][:3])
         why = f"{suggested.capitalize()} at first: {reason}." * bool(reason)
         cells.append(form.html(tag("span", name)))
@@ -137,9 +137,9 @@ def clusters(form: Form, bench: Any) -> Parts:
     sliders.show([wider[c] if c in ks else c for c in bench.controls], False)
     for control in sliders.children:
         control.continuous_update = False
-    names = {"all, projected": None} | {name: name for name in found.prepared.original}
-    menus = [form.menu(f"{axis} axis", names) for axis in "xy" if len(names) > 1]
-    bench.drawn = tuple(dict.fromkeys(menu.value for menu in menus if menu.value))
+    names = ["all, projected", *found.prepared.original]
+    menus = [form.menu(f"{axis} axis", names) for axis in "xy" if names[1:]]
+    bench.drawn = tuple(dict.fromkeys(menu.value for menu in menus))
     if data.editable and hasattr(found.choice, "k"):
         menus.append(form.choice("Suggest k by", WAYS, "suggest_by"))
     reset = form.control(w.Button, "Use the suggestions", partial(bench.choose, parameters={}))
