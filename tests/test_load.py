@@ -353,6 +353,7 @@ def column(cells, sep="\t"):
         ("12.5 p|13.1|: |9.0 bep|: c|7.5 ", [12.5, 13.1, np.nan, 9, np.nan, 7.5], True),
         ("12.5 s|13.1|9.0|7.5 e|8", [12.5, 13.1, 9, 7.5, 8], True),
         ("12.5*|13.1|9 [p]|7 (e)|8[12]", [12.5, 13.1, 9, 7, 8], True),
+        ("120,-|99,50|45,-", [120, 99.5, 45], False),
         ("$3.459|$3.51|$4", [3.459, 3.51, 4], False),
     ],
 )
@@ -363,7 +364,9 @@ def test_money_and_flags(load, cells, values, is_noted, encoding):
     assert any("is read as" in note for note in table.attrs["notes"]) == is_noted
 
 
-@pytest.mark.parametrize("cells", ["€4.313|€7.909", "561|4.313|7.909", "1,799 €|1,659 €"])
+@pytest.mark.parametrize(
+    "cells", ["€4.313|€7.909", "561|4.313|7.909", "1,799 €|1,659 €", "$101.125|$100"]
+)
 def test_three_digits_that_nothing_explains_are_a_doubt(load, cells):
     with pytest.raises(ValueError, match="decimal="):
         load(column(cells))
@@ -502,3 +505,46 @@ def test_arff_reads_quotes_comments_and_sparse_rows(load):
     assert_frame_equal(load(head + "@data\n" + rows, "t.arff"), pd.DataFrame(expected))
     with pytest.raises(ValueError, match="'yes'"):
         load(head + "@data\nz,1,yes\n", "t.arff")
+
+
+def rows(form, n):
+    return "".join(form.format(i=i, x=i % 7) + "\n" for i in range(1, n + 1))
+
+
+@pytest.mark.parametrize("n", [5, 300])
+@pytest.mark.parametrize(
+    ("above", "row", "below", "names"),
+    [
+        ("time\ttemp\n", "2024-01-01 10:00\t{x}.5", "", ["time", "temp"]),
+        ("t,age,sat\n", "2024-01-01 10:00:00,2{x},4 - Good", "", ["t", "age", "sat"]),
+        ("name\n", "Ann Lee{i}", "", ["name"]),
+        ("a,b\n", "{i},{x},", "", ["a", "b"]),
+        (",zip,x\n", "{i},0100{x},{x}.5", "", ["zip", "x"]),
+        ('"x","y"\n', '"{i}",{x}.5,2', "", ["x", "y"]),
+        ("name,10%,90%\n", "r{i},{x}.5,9", "", ["name", "10%", "90%"]),
+        ("# x y\n# mm kg\n", "{x}.5 2", "", ["x", "y"]),
+        ("# columns: name, x, y\nname,x,y\n", "r{i},{x},2", "", ["name", "x", "y"]),
+        ("Sales, by region, in May\n\nname,x,y\n", "r{i},{x},2", "", ["name", "x", "y"]),
+        ("Table 1: Sales, 2024\nname,x\n", "r{i},{x}", "\nSource: ONS, 2024\n", ["name", "x"]),
+        ("n,x,y\n", "r{i},{x},2", ",,\n,,\nFrom WDI,,\nLast updated: May,,\n", ["n", "x", "y"]),
+        (
+            "Id,Sex,Rate,\n,Reply,Price,Taste\n",
+            "{i},F,{x},2",
+            "",
+            ["Id", "Reply", "Price", "Taste"],
+        ),
+    ],
+)
+def test_the_table_is_found_at_any_length(load, above, row, below, names, n):
+    table = load(above + rows(row, n) + below)
+    assert (table.columns.tolist(), len(table)) == (names, n)
+
+
+@pytest.mark.parametrize("last", [",,,,,\nA9,x,,,,\n", "Mary Ann van der Berg,,,,,\n"])
+def test_a_last_row_with_few_values_is_a_row(load, last):
+    table = load("id,plan,a,b,c,d\n" + rows("A{i},x,1,2,{x},4", 5) + last)
+    assert table["id"].iloc[-1] == last.splitlines()[-1].split(",")[0]
+
+
+def test_numbers_in_an_unknown_unit_are_not_silently_text(load):
+    assert "'41.67 ppm' on line 2" in load(column("41.67 ppm|3 ppm")).attrs["notes"][0]

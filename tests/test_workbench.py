@@ -121,8 +121,12 @@ def test_what_is_understood():
     ("names", "many", "few"),
     [
         ("userid UserID patient_id ZipCode zip postcode productcode UUID", "left out", "category"),
-        ("CustomerNo order_nr Invoice# AccountNumber Kundennummer", "left out", "number"),
-        ("BMI_index paid prepaid uric_acid Humid bid casino NumberOfRooms", "number", "number"),
+        (
+            "CustomerNo EMPNO invoiceno order_nr Invoice# AccountNumber Kundennummer",
+            "left out",
+            "number",
+        ),
+        ("BMI_index paid prepaid uric_acid Humid bid thyroid Lines_of_code", "number", "number"),
     ],
 )
 def test_ids_are_known_by_the_last_word_of_their_names(names, many, few):
@@ -533,3 +537,24 @@ def test_an_interruption_keeps_the_last_result(monkeypatch):
     assert (bench.analysis, menu.value, bench.bar.value) == (before, "KMeans", "")
     menu.value = "Birch"
     assert isinstance(bench.analysis.model, cl.Birch)
+
+
+def test_choices_outlast_a_state_with_no_result():
+    upload(
+        bench := cl.explore(), "t.csv", cl.datasets.mixed_penguins().to_csv(index=False).encode()
+    )
+    bench.choose(categories=[], classes="island", method="DBSCAN", eps=0.5, min_samples=4)
+    turn(bench, "Clusters")
+    turn(bench, "File", "sep =", "semicolon")
+    turn(bench, "File", "sep =", "automatic")
+    assert (bench.recipe.classes, bench.analysis.model.min_samples) == ("island", 4)
+    assert "reset: ε = 0.5" in text_of(bench)
+
+
+def test_a_year_of_two_digits_gets_no_wrong_century():
+    table = pd.DataFrame({"born": ["31/01/55", "15/03/85", "20/11/04", None], "x": [1, 2, 9, None]})
+    bench = cl.explore(table, numbers=["born", "x"])
+    days = bench.analysis.prepared.original["born"]
+    assert pd.to_datetime(days, unit="D").dt.year.tolist() == [1955, 1985, 2004]
+    bench.export("out.xlsx")
+    pd.testing.assert_frame_equal(cl.load("out.xlsx").drop(columns="cluster"), table)

@@ -15,9 +15,11 @@ from ..core.words import distinct
 NUMBER, CATEGORY, CLASSES, LEFT_OUT = "number", "category", "known classes", "left out"
 MOST_CATEGORIES, CLASS_NAMES = 100, ("class", "classes", "label", "target")
 # These are matched against a name's words, in lower case. "paid" and "uric acid" are no ids.
-CODE = re.compile(r"(id|\b(key|sku|plz)|zip|code|phone)$|^(id |unnamed|(row )?index$)")
-NO_CODE = re.compile(r"(aid|acid|lipid|humid|valid|solid|quid|fluid|[gb]rid|covid|\b[bkm]id)$")
-NUMBERING = re.compile(r"(\b(no|nr|num)|(customer|client|order|account)no|number|nummer|#)$")
+CODE = re.compile(r"(id|key|sku|plz|ssn|isbn|zip|code|phone)$|^(id |unnamed|(row )?index$)")
+NUMBERING = re.compile(r"((?<![aiou])no|\bnr|\bnum|number|nummer|#)$")
+NO_CODE = re.compile(
+    r"(a|ac|lip|hum|val|sol|qu|flu|[gb]r|cov|[inr]o|\b[bkm])id$|(on|ur|oc|is)key$| (of|on|per) "
+)
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY_AND_MONTH = r"^\s*(\d\d?)[-/.](\d\d?)[-/.]"  # in either order
 DATE = re.compile(
@@ -74,7 +76,9 @@ def as_dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
             )
         swap = dayfirst if first == second else first
         cells = cells.str.replace(DAY_AND_MONTH, r"\2/\1/" if swap else r"\1/\2/", regex=True)
-    return pd.to_datetime(cells, errors="coerce", utc=True, format="mixed").dt.tz_localize(None)
+    dates = pd.to_datetime(cells, errors="coerce", utc=True, format="mixed").dt.tz_localize(None)
+    is_short = dates.dt.year.gt(2039) & ~cells.astype(str).str.contains(r"\d{4}", na=True)
+    return dates.mask(is_short, dates[is_short] - pd.DateOffset(years=100))  # the year 55 is 1955
 
 
 def as_categories(cells: pd.Series) -> pd.Series:

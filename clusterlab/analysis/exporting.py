@@ -17,6 +17,7 @@ from .recipe import given_parameters
 
 GIVEN = "# `table` is the DataFrame that was explored: load or build it here."
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_576, 16_384, 32_767  # Excel's limits
+CERTAIN = r"(?!.*:\d\d.*[-+Z]).*\d{4}"  # a date with its century, and with no time zone
 TOO_LONG = 10**15  # a spreadsheet keeps 15 digits
 
 
@@ -52,7 +53,8 @@ def as_excel(table: pd.DataFrame, dayfirst: bool | None = None) -> bytes:
 def _columns(table: pd.DataFrame, dates: Any = lambda _: None) -> list[list[Any]]:
     """Each column's name and cells. The rows' names come first, unless they only count."""
     columns, index = list(named(table).items()), table.index.to_frame(index=False)
-    if table.index.name is not None or not table.index.equals(pd.RangeIndex(len(table))):
+    is_counted = table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
+    if not is_counted or table.iloc[-1].isna().all():  # an empty last row would not be seen
         columns[:0] = ((name or "", index.iloc[:, i]) for i, name in enumerate(table.index.names))
     return [[str(name), *(dates(cells) or _cells(cells))] for name, cells in columns]
 
@@ -67,9 +69,9 @@ def _cells(column: pd.Series) -> list[Any]:
 
 
 def _dates(column: pd.Series, dayfirst: bool | None) -> list[Any] | None:
-    """None unless every cell is certainly a date that Excel can hold: after 1900, with no zone."""
+    """None unless every cell is certainly a date that Excel can hold."""
     with suppress(ValueError):
-        if is_dates(column) and not column.astype(str).str.contains(r":\d\d.*[-+Z]").any():
+        if is_dates(column) and column.dropna().astype(str).str.match(CERTAIN).all():
             dates = as_dates(column, dayfirst)
             if (dates.dt.year > 1900).equals(column.notna()):
                 return dates.astype(object).where(dates.notna(), "").tolist()

@@ -77,7 +77,8 @@ class Column:
         has_hundreds = any(len(shape[a.digits]) == 3 for shape, a in self.amounts.items())
         money = [a.digits.start for a in self.amounts.values() if a.symbol not in "%"]
         is_dollars = has_comma and any(money) and sep != ";" and "," not in usual
-        if not decimal and money and (has_hundreds or is_dollars):  # €561 and €4.313; or $4,313
+        is_euros = has_hundreds and money and (has_comma or not {*"$£"} & self._kinds.keys())
+        if not decimal and (is_dollars or is_euros):  # as in $4,313; or in €561 and €4.313
             return "." if has_comma else ","
         is_usual = not (usual or money or has_hundreds or has_comma or sep == ";")
         return decimal or (min(usual) if len(usual) == 1 else "." if is_usual else None)

@@ -36,8 +36,8 @@ class Top:
 
     def has_header(self) -> bool:
         """Names are words above numbers, years above other numbers, or text that never recurs."""
-        numbers = list(filter(is_number, cells := self.measured(self.first)))
-        under = [cell for row in self.below[:NEAR] for cell in self.measured(row)]
+        cells, under = self.measured(self.first), [c for r in self.below for c in self.measured(r)]
+        numbers = [c for c in cells if is_number(c) and (c[-1] != "%" or "%" in "".join(under))]
         recurring = sum(c in col for c, col in zip(self.first, zip_longest(*self.below)) if c)
         if not numbers and (cells or not recurring):
             return bool(self.below) or not any(map(is_number, self.first))
@@ -62,13 +62,14 @@ class Top:
         uses = max((sum(any(row[c : c + 1]) for row in self.below[1:]) for c in opened), default=0)
         if 3 * uses >= len(self.below) and self._is_labels(under) and not self._is_units(under):
             return _under_groups(under, names), [self.line, self.line + 1]
-        if len(above) == len(names) and filled(above) > 1 and len({*names} - {""}) < filled(names):
+        is_lower = len({*names} - {""}) < filled(names) or (all(above[:3]) and not names[0])
+        if len(above) == len(names) and filled(above) > 1 and is_lower:
             return _under_groups(names, above), [self.line - 1, self.line]
         return names, [self.line]
 
     def under(self, line: int) -> tuple[list[int], list[int]]:
         """The lines under the header that describe the columns, and further ones that may."""
-        later = [i for i in self.rows if i > line][:4]
+        later = [i for i in self.rows if i > line][:NEAR]
         lines = [*takewhile(lambda i: not any(map(is_number, self.measured(self.rows[i]))), later)]
         sure = max((n for n, i in enumerate(lines, 1) if self._is_units(self.rows[i])), default=0)
         return lines[:sure], [i for i in lines[sure:] if self._is_labels(self.rows[i])]
@@ -89,7 +90,9 @@ class Top:
         """Whether a row is too thin for the table, or has the real header somewhere below it."""
         row, later = self.rows[line], [self.rows[i] for i in self.rows if i > line][:NEAR]
         size, most = filled(row), max(map(filled, later), default=0)
-        fuller = (o for o in later if len(set(o) - {""}) > size and filled(o[1:]) >= most - 1)
+        fuller = [o for o in later if len(set(o) - {""}) > size and filled(o[1:]) >= most - 1]
+        if (line + 1 not in self.rows and line + 3 in self.rows) or ": " in row[0]:  # as a title is
+            fuller += [o for o in later[:1] if filled(o) == most and not self._is_units(o)]
         thin = size == 1 < most or len(row) < self.width - 1 or 2 * size < most
         is_data = len(row) == self.width and any(map(is_number, self.measured(row)))
         lacks_first = not row[0] and size == most - 1

@@ -7,11 +7,11 @@ from typing import Any
 
 from ..core.spreadsheet import unguarded
 from ..core.words import distinct, listed, shorten
-from .heading import NEAR, TOP, Top
+from .heading import NEAR, NO_DATA, TOP, Top
 from .lines import Lines, Rows, filled, widths
 from .spelling import is_blank, is_number
 
-FOOTNOTE = re.compile(r"[*#©]|\w+:|(\S+ ){4}")
+FOOTNOTE, SOURCE = re.compile(r"[*#©]|[\w ]+:|(\S+ ){6}"), re.compile("(?i)(source|note)s?:")
 
 
 class Layout:
@@ -27,7 +27,7 @@ class Layout:
         rows = dict(islice(rows.items(), TOP))
         counts = widths(list(rows.values()), lines.sep)
         top = Top(rows, max(counts, key=lambda width: (counts[width], width)))
-        start, heads = self._heading(top, header)
+        (start, heads), self.first = self._heading(top, header), top.line
         units, self.suspects = top.under(heads[-1]) if heads else ([], [])
         repeats, start = [rows[line] for line in heads + units], max([start - 1, *heads, *units])
         rows = self._written(self._irregular(top.width, repeats))
@@ -45,13 +45,14 @@ class Layout:
     def _written(self, more: Iterable[int]) -> Rows:
         """The examined lines that are not empty, skipped or comments. A comment may be a header."""
         rows = {i: r for i, r in self.lines.examine(more).items() if any(r) and i not in self.skip}
-        plain = [line for line, row in rows.items() if not re.match("#( |$)", row[0])] or [0]
-        for line in [line for line, row in rows.items() if row[0][:1] == "#"]:
-            row, is_spaced = rows[line], self.lines.sep == " "
-            bare = row[1:] if is_spaced else [row[0].removeprefix("# "), *row[1:]]
-            if line == plain[0] - 1 and filled(bare) == len(rows[plain[0]]):
-                rows[line] = bare
-            elif re.match("#( |$)", row[0]) and (is_spaced or not any(row[1:])):
+        hashed = [line for line, row in rows.items() if re.match("#( |$)", row[0])]
+        first, is_spaced = min(rows.keys() - hashed, default=0), self.lines.sep == " "
+        is_open = any(map(is_number, rows.get(first, [])))  # so the names may be in a comment
+        for line in reversed(hashed):
+            bare = rows[line][1:] if is_spaced else [rows[line][0][2:], *rows[line][1:]]
+            if is_open and line < first and filled(bare) == len(rows[first]):
+                rows[line], is_open = bare, all(map(NO_DATA.fullmatch, bare))
+            elif is_spaced or not any(bare[1:]) or (line < first and not is_open):
                 del rows[line]
         return rows
 
@@ -83,18 +84,21 @@ class Layout:
     def _drop_notes(self, top: Top) -> None:
         """Remarks among the rows, and notes under them. But a name with no values may be a row."""
         last: list[int] = []  # the thin lines at the end, from the bottom up
+        seconds = {row[1] for row in top.below[:-1] if row[1:]} - {""}  # categories, for instance
         for place, (line, row) in enumerate(reversed(list(self.rows.items()))):
             column, cell = next((c, cell) for c, cell in enumerate(row) if cell)
-            is_words = not (is_number(cell) or is_blank(cell) or cell in self.matrix)
-            is_alone = is_words and filled(row) == 1 < top.width
-            if len(last) == place and (is_alone or (is_words and filled(row) == 2 < top.width / 2)):
+            if is_number(cell) or is_blank(cell) or cell in self.matrix or top.width == 1:
+                continue
+            is_pair = filled(row) == 2 < top.width / 2 and row[1] not in seconds
+            if len(last) == place and (filled(row) == 1 or is_pair or SOURCE.match(cell)):
                 last.append(line)
-            elif is_alone and column in top.numeric and top.width > 2:
+            elif filled(row) == 1 and column in top.numeric and top.width > 2:
                 del self.rows[line]
+        is_solid = max(top.rows) - top.line < 2 * len(top.below)  # not every second line is blank
         for place, line in reversed(list(enumerate(last, 1))):
-            row, before = self.rows[line], (self.lines.rows.get(line - i, "?") for i in (1, 2))
+            row, before = self.rows[line], self.lines.rows.get(line - 1, "?")
             is_sign = len(row) < top.width or FOOTNOTE.match(row[0]) or top.measured(row)
-            if [*map(any, before)] == [False, True] or (filled(row) == 1 and is_sign):
+            if (is_solid and not any(before)) or (filled(row) == 1 and is_sign):
                 self.rows = dict(list(self.rows.items())[:-place])
                 return
 
@@ -103,7 +107,8 @@ class Layout:
         rows, sep = self.rows, self.lines.sep
         if sep == "\t" and filled(self.names) == usual:
             self.names = list(filter(None, self.names))
-        are_named = len({row[0] for row in rows.values()}) == len(rows) and sep != ","
+        firsts = {row[0] for row in rows.values()}
+        are_named = len(firsts) == len(rows) and (sep != "," or {"1", "2"} <= firsts)
         if 0 < len(self.names) == usual - 1 and are_named and any(r[-1] for r in rows.values()):
             self.names = ["", *self.names]  # R writes no name above the rows' names
         width = len(self.names) or usual
@@ -116,10 +121,11 @@ class Layout:
             raise ValueError(
                 f"Line {odd[0]} has {len(rows[odd[0]])} cells, but the table has {width} columns. "
                 f"Fix the file: a cell that holds the separator ({sep!r}) needs quotation marks. "
-                + (skip if len(odd) <= NEAR else "Or pass another sep=.")
+                + (skip if len(odd) <= min(NEAR, len(rows) / 3) else "Or pass another sep=.")
             )
         self.note(aligned, "several tabs together count as one")
         self.note(short, "the last cells are absent, and count as missing")
+        width = max(width, usual)  # every line may end in a separator
         rows |= {line: (row + [""] * width)[:width] for line, row in rows.items()}
         return width
 
@@ -135,7 +141,8 @@ class Layout:
 
     def _name_all(self, width: int) -> None:
         """With no header the columns are numbered, and one that seems empty does not count."""
-        given = [unguarded(" ".join(name.split("\n"))) for name in self.names] or [""] * width
+        given = [unguarded(" ".join(name.split("\n"))) for name in self.names]
+        given += [""] * (width - len(given))
         used = [c for c in range(width) if given[c] or any(row[c] for row in self.rows.values())]
         places = {c: place for place, c in enumerate(used)}
         names = [name or f"column {places.get(c, width + c)}" for c, name in enumerate(given)]

@@ -23,7 +23,7 @@ NEWLINE, QUOTE = b'\n"'
 PIECE = 2**18  # bytes to scan at once
 SAMPLE = re.compile(rb"(?:#.*\n)*((?:.*\n){0,5}(?:.{0,2000}\n){0,60})")  # to judge the separator
 PADDING = rb'(?<![\0\n])\0+(?=[,;\t\r\n"])|\0+\Z'  # that some exports leave after a cell
-JOINED = re.compile(r"[;|\t]|,(?! )|\d +[-\d]")  # signs that a cell is really several
+JOINED = re.compile(r"[;|\t]|,(?! )|^[-\d.]+ +[-\d. ]+$")  # signs that a cell is really several
 
 
 class Lines:
@@ -135,7 +135,8 @@ def _fit(lines: list[str], sep: str) -> float:
     alike = max(widths([row for row in rows if row[1:]], sep).values(), default=0) / len(rows)
     cells = shapes(cell.strip() for row in rows for cell in row[:20])
     whole = sum(not JOINED.search(cell) or is_number(cell) for cell in cells) / len(cells)
-    return whole + {"": 0.5, " ": alike - 0.15}.get(sep, alike)
+    are_words = len(rows[0]) == 1 and not any(map(is_number, cells))  # such as people's names
+    return whole + {"": 0.5, " ": 0 if are_words else alike - 0.15}.get(sep, alike)
 
 
 def filled(row: list[str]) -> int:

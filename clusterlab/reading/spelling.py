@@ -11,7 +11,9 @@ NO_NUMBER = {word.lower() for word in MISSING} | {"none", "nil", "missing", "unk
 NO_NUMBER |= {".", "..", "...", "-", "--", "–", "—", "\\n", "#div/0!", "#value!", "#num!"}
 NO_NUMBER |= {"#null!", "#ref!", "#name?"}
 
-MONEY = r"[A-Z]{0,2}[$£¤¥฿\u20a0-\u20c0￥]|EUR|USD|GBP|CHF|INR|JPY|CNY|Rs\.?|kr\.?|zł|Kč"
+MONEY = (
+    r"[A-Z]{0,2}[$£¥฿\u20a0-\u20c0￥]|EUR|(?:US|AU|CA)D|GBP|CHF|INR|JPY|CNY|R[sp]\.?|kr\.?|zł|Kč"
+)
 UNIT = (  # "s" needs a space, because the 1990s are no seconds
     r" s|\s?(?:[gmhlL]|[°º]\s?[CF]?|(?i:[kmµμ]g|oz|[kcmµμn]m[²³]?|m[²³]|in|ft|mi|[mc]l|ms|km/h|m/s"
     r"|mph|kcal|kwh?|[kmgt]b|eur|usd|(?:lb|sec|min|minute|hr|hour|day|week|month|yr|year|mile)s?))"
@@ -45,7 +47,7 @@ def amount(cell: str) -> Amount | None:
         return None
     symbol, (start, end) = parts["before"] or parts["after"] or "", parts.span("digits")
     marks = {mark for mark in MARKS if MARKS[mark].fullmatch(parts["whole"] or "")}
-    is_negative = any(sign in cell[:start] for sign in "-−(") or cell[end:].startswith("-")
+    is_negative = any(sign in cell[:start] for sign in "-−(") or re.match(r"\d-", cell[end - 1 :])
     sign = 0 if parts["digits"] in "-–" else -1 if is_negative else 1
     unit, is_odd = (parts["unit"] or "").strip(), bool(parts["flag"]) or not sign or "(" in cell
     found = Amount(slice(start, end), marks, sign, symbol, unit, is_odd)

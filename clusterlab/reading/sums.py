@@ -8,7 +8,7 @@ import pandas as pd
 from ..core.words import listed
 from .layout import Layout
 
-TOTAL = re.compile(r"(?i)((\S+ ){0,3}total|sub-?total|totals|sum|summe|gesamt|average|mean):?")
+TOTAL = re.compile(r"(?i)((\S+ ){0,3}(sub-?)?totals?|sum(me)?|gesamt|average|mean|median|sd|std):?")
 PHRASE = re.compile(r"(?i)(total|average|mean) .*")  # on a full row, it may be the name of a film
 
 
@@ -45,7 +45,7 @@ def _labelled(layout: Layout) -> list[int]:
         if TOTAL.fullmatch(label) or (PHRASE.fullmatch(label) and row.count("") > usual + 1):
             found[line] = label.lower()
     end = max(layout.rows.keys() - found.keys(), default=0)
-    return [i for i, label in found.items() if i > end or not label.startswith(("average", "mean"))]
+    return [i for i, label in found.items() if i > end or re.search("total|sum|gesamt", label)]
 
 
 def _adds_up(table: pd.DataFrame) -> bool:

@@ -14,6 +14,7 @@ from .layout import Layout
 from .spelling import MISSING, NO_NUMBER
 
 GAPS = MISSING | {case(word) for word in NO_NUMBER for case in (str.lower, str.upper, str.title)}
+LIKE_NUMBER = re.compile(r"(\S{1,3} )?-?\d[\d.,]*( \S{1,6})?")  # with an unknown currency or unit
 ZEROS = re.compile(rb"0(\d(?<![\w.:/-]..)\d*+(?![.:/-])|00(?<=[.,]000))")  # as in 007 and 1.000
 
 
@@ -32,14 +33,15 @@ def typed(layout: Layout, decimal: str | None, missing: list[str], text: list[An
         if may_be_numbers and not (column := Column(cells, missing)).is_text():
             numeric[name] = column
             continue
-        if may_be_numbers and 0 < column.share(column.words) <= 0.5:
+        alike = column.share([*column.amounts, *filter(LIKE_NUMBER.fullmatch, column.words)])
+        if name not in exact and column.words and alike >= 0.5:
             layout.notes.append(f"Column {name!r} stays text, for {column.where(column.words)}.")
         table[name] = as_text(cells, missing, name in exact)
     _refuse_faults(numeric, clues, layout, missing, text)
     for name, column in numeric.items():
         table[name], remarks = column.as_numbers(str(column.mark(*clues)))
         layout.notes += [f"Column {name!r} {remark}." for remark in remarks]
-    used = {n: c for n, c in table.items() if n not in layout.unnamed or c.notna().any()}
+    used = {n: c for n, c in table.items() if n not in layout.unnamed or pd.notna(c).any()}
     return _labelled(pd.DataFrame(used, copy=False).reset_index(drop=True), layout)
 
 
@@ -69,9 +71,10 @@ def _refuse_faults(columns: Any, clues: Any, layout: Layout, missing: Any, text:
         words = [f"Column {name!r} {fault}." for name, fault in islice(faults.items(), 3)]
         slips = [*dict.fromkeys(cell for c in columns.values() for cell in c.shaped(c.words))]
         if slips and layout.suspects:
-            skip = sorted({*layout.skip, *layout.suspects})
-            words.append(f"If the first lines describe the columns, pass skip={skip}.")
-        if 0 < len(slips) <= FEW and not layout.suspects[1:]:
+            skip, title = [*layout.skip, *layout.suspects], [*layout.skip, layout.first]
+            words.append(f"If they only describe the columns, pass skip={skip}.")
+            words.append(f"If they are the names, under a title, pass skip={title}.")
+        if 0 < len(slips) <= (1 if layout.suspects else FEW):
             words.append(f"If such cells stand for no value, pass missing={missing + slips}.")
         words.append(f"Otherwise fix the file, or keep it as typed with text={[*text, *faults]}.")
         raise ValueError(" ".join(words))

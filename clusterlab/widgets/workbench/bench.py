@@ -65,11 +65,10 @@ class Workbench(Results, w.VBox):
         self.path, self.settings = str(path), {n: v for n, v in settings.items() if v != ""}
         self.tell(f"Reading {Path(path).name}", 0)
         try:
-            self.refusal = ""
-            return Source(load(path, **self.settings))
-        except ValueError as error:
-            self.refusal = str(error)
-            return None
+            source, self.refusal = Source(load(path, **self.settings)), ""
+        except (Exception, KeyboardInterrupt) as error:
+            source, self.refusal = None, str(error) or "Interrupted."
+        return source
 
     def choose(self, **choices: Any) -> None:
         """Change the recipe, with the keywords of `explore`. If that fails, the result stays."""

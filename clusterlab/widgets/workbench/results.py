@@ -29,6 +29,7 @@ class Results:
 
     def __init__(self) -> None:
         self.source, self.recipe, self.lost = Source({}), Recipe(), dict[str, Any]()
+        self._own, self._before = dict[str, str](), self.recipe.parameters  # what the user chose
 
     def begin(self, source: Source, **choices: Any) -> None:
         """Start on another table. If it cannot be clustered, its columns are there to change."""
@@ -36,12 +37,14 @@ class Results:
             raise ValueError(f"{source.name} has no rows, or no columns.")
         self.recipe = Recipe.suggested(source.table).changed(**choices)
         self.source, self.result, self.lost = source, None, {}
+        self._own, self._before = {}, self.recipe.parameters
         self.result = Analysis(source.table, self.recipe, self.tell)
 
     def reread(self, source: Source) -> None:
         """Go on with the same file, read with other settings."""
         was, now = (Recipe.suggested(each.table).uses for each in (self.source, source))
-        own = {name: use for name, use in self.recipe.uses.items() if use != was[name]}
+        own = {name: use for name, use in self._own.items() if name not in was}
+        self._own = own = own | {n: use for n, use in self.recipe.uses.items() if use != was[n]}
         recipe = self.recipe.changed(uses={name: own.get(name, now[name]) for name in now})
         recipe = recipe if source.table.equals(self.source.table) else recipe.without_units()
         self.source, self.result = source, None
@@ -57,7 +60,7 @@ class Results:
 
     def _carry_out(self, recipe: Recipe, old: list[str]) -> None:
         """If it fails with the `old` parameters, try it without each of them, and without all."""
-        before, errors = self.recipe.parameters, []
+        before, errors = self._before, []
         self.recipe = self.recipe if self.result else recipe  # a result may take several changes
         for dropped in dict.fromkeys([(), *zip(old), tuple(old)]):
             kept = {name: value for name, value in recipe.parameters.items() if name not in dropped}
@@ -69,6 +72,7 @@ class Results:
                 continue
             covered = kept.keys() | (CUTS if CUTS & kept.keys() else set())
             self.recipe, self.lost = tried, {n: before[n] for n in before if n not in covered}
+            self._before = kept
             return
         raise errors[0]
 

@@ -188,7 +188,8 @@ def export(form: Form, bench: Any) -> Parts:
         bench.export(name) if place.index else bench.transfer.download(name, bench.content(ending))
         said.value = tag("b", f"{name} went to {place.value}.")
 
-    box, said = form.widget(w.Text, partial(w.Text, "clusters", description="Name")), form.html("")
+    box = form.widget(w.Text, partial(w.Text, "clusters", description="Name"))
+    said = form.html("For Excel, a date like 09/10/2024 needs its order set on the Columns tab.")
     place = form.menu("To", ["your downloads", "the notebook's folder"])
     buttons = [form.control(w.Button, kind, partial(save, end)) for kind, end in KINDS.items()]
     yield from (form.row(box, place, *buttons), said)
