@@ -3,6 +3,7 @@
 import io
 import itertools
 import time
+import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -49,6 +50,12 @@ def customers(rows: int) -> pd.DataFrame:
     )
 
 
+def orders(rows: int) -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    money = [f"${amount:,.2f}" for amount in rng.gamma(2, 900, rows)]
+    return trees(rows, 3).assign(code=[f"{row:07}" for row in range(rows)], paid=money)
+
+
 def loading(rows: int, folder: Path) -> Iterator[Case]:
     """pandas is told how each file is written. `load` finds out, and checks every cell."""
     table = trees(rows)
@@ -57,6 +64,7 @@ def loading(rows: int, folder: Path) -> Iterator[Case]:
         ("CSV with decimal commas", "t.csv", table, {"sep": ";", "decimal": ","}),
         ("gzipped CSV", "t.csv.gz", table, {}),
         ("CSV of text", "t.csv", customers(rows), {}),
+        ("CSV with codes and money, which pandas leaves as text", "t.csv", orders(rows), {}),
         ("wide CSV: 30 or 10,000 columns of 100 rows", "t.csv", trees(100, rows // 10), {}),
     ]:
         cells.to_csv(path := folder / name, index=False, **told)
@@ -117,6 +125,15 @@ def workbench(rows: int, folder: Path) -> Iterator[Case]:
     yield "export, PNG", partial(bench.content, ".png"), "", None
     bench.tab = "Clusters"
     yield "another k", lambda: bench.choose(n_clusters=next(sizes)), "", None
+    scalings, left_out = itertools.cycle(["range", "robust"]), itertools.cycle(["x0", "x1"])
+    bench.choose(parameters={})
+    yield "another scaling, with a new k", lambda: bench.choose(scaling=next(scalings)), "", None
+    yield (
+        "other columns, with a new k",
+        lambda: bench.choose(numbers=table.columns.drop(["kind", next(left_out)])),
+        "",
+        None,
+    )
     bench.choose(numbers=["x0", "x1"], method="DBSCAN")
     yield "another MinPts, with a new ε", lambda: bench.choose(min_samples=next(sizes)), "", None
 
@@ -192,6 +209,10 @@ def main() -> None:
         (path := Path(one, "t.csv")).write_text(f"{head}\n{10 * body}")
         million = timed(partial(cl.load, path), partial(pd.read_csv, path))
         print(f"| `load`, CSV of ten times the rows | `read_csv` | | | {million} |")
+        tracemalloc.start()
+        cl.load(path)
+        peak = tracemalloc.get_traced_memory()[1] / path.stat().st_size
+        print(f"\nLoading that takes at most {peak:.1f} times the file's size in memory.")
 
 
 if __name__ == "__main__":

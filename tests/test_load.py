@@ -548,3 +548,13 @@ def test_a_last_row_with_few_values_is_a_row(load, last):
 
 def test_numbers_in_an_unknown_unit_are_not_silently_text(load):
     assert "'41.67 ppm' on line 2" in load(column("41.67 ppm|3 ppm")).attrs["notes"][0]
+
+
+def test_a_column_called_hash_is_no_comment(load):
+    table = load("#,name,mass\n,,kg\n" + rows("{i},r{i},{x}", 5))
+    assert table.columns.tolist() == ["#", "name", "mass"]
+
+
+def test_the_gaps_of_one_long_column_keep_their_places(load):
+    table = load("x\n" + "1.5\n2.5\n\n3.5\n4.5\n" * 400)
+    assert np.flatnonzero(table["x"].isna()).tolist() == list(range(2, 2000, 5))

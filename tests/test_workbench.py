@@ -521,7 +521,7 @@ def test_a_doubtful_upload_is_settled_in_place(name, content, option, value, row
     assert f"{option}=" in text_of(bench)
     turn(bench, "File", f"{option} =", value)
     assert len(bench.labels) == rows
-    assert all(note in text_of(bench) for note in bench.source.table.attrs["notes"])
+    assert all(note in text_of(bench) for note in bench.source.notes)
     pd.testing.assert_frame_equal(rerun(bench.script), bench.labelled)
 
 

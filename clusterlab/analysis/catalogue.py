@@ -55,10 +55,8 @@ def starting(name: str, data: Data, **parameters: Any) -> Method:
         method.metric = "precomputed" if data.is_matrix else "gower"
         method = method.adjusted(**{"linkage": "average"} if hasattr(method, "linkage") else {})
     elif data.is_matrix:
-        raise ValueError(
-            f"{name} needs the points themselves, but this table holds the distances between "
-            "them. Use AgglomerativeClustering, KMedoids or DBSCAN."
-        )
+        advice = "Use AgglomerativeClustering, KMedoids or DBSCAN."
+        raise ValueError(f"{name} needs points, but this table holds their distances. {advice}")
     (given := method.adjusted(**parameters)).read(data)
     if len(data) > (most := _most_rows(given, data)):
         instead = "AgglomerativeClustering" if data.is_matrix else "KMeans or Birch"

@@ -57,10 +57,8 @@ def as_numbers(cells: pd.Series, dayfirst: bool | None = None) -> pd.Series:
         numbers = pd.to_numeric(cells, errors="coerce")
     values = numbers.to_numpy(float, na_value=np.nan)
     if (unread := np.isnan(values) & ~pd.isna(cells.array)).any():
-        raise ValueError(
-            f"Column {cells.name!r} cannot be used as numbers: it holds {cells[unread].iloc[0]!r}. "
-            "Use it as a category, or fix that cell."
-        )
+        cause = f"it holds {cells[unread].iloc[0]!r}. Use it as a category, or fix that cell."
+        raise ValueError(f"Column {cells.name!r} cannot be used as numbers: {cause}")
     return pd.Series(np.where(np.isinf(values), np.nan, values), cells.index, name=cells.name)
 
 

@@ -16,11 +16,10 @@ from .analysis import Analysis, silent
 from .judging import largest
 
 MOST_TRAITS, NOTABLE = 3, 0.3  # a difference, in standard deviations
-MOST_CANDIDATES = 1000  # for the typical row
+MOST_CANDIDATES, MOST_ROWS = 1000, 2000  # for the typical row, and for the rule
 Conditions = list[tuple[str, str, Any]]  # each is a column, a sign and a value
 SIGNS = {"≤": operator.le, ">": operator.gt, "is": operator.eq, "is not": operator.ne}
-DEPTH, MOST_ROWS, MOST_CATEGORIES = 3, 2000, 20
-PRICE = 0.02  # of the F-score, for each condition
+DEPTH, PRICE = 3, 0.02  # the most conditions in a rule, and the F-score that each must gain
 
 
 def describe(analysis: Analysis, tell: Any = silent) -> pd.DataFrame:
@@ -97,15 +96,8 @@ def best_rule(table: pd.DataFrame, members: Bools) -> Conditions:
 
 
 def _branches(table: pd.DataFrame, members: Bools) -> Iterator[Conditions]:
-    features: dict[tuple[str, Any], Any] = {}
-    for name, cells in table.items():
-        if cells.dtype == "category":
-            features |= {
-                (name, c): cells == c for c in cells.value_counts().index[:MOST_CATEGORIES]
-            }
-        else:
-            features[name, None] = cells.fillna(cells.median()).fillna(0)
-    X = np.column_stack(list(features.values())).astype(float)
+    features = pd.get_dummies(table, prefix_sep="\0", dtype=float)
+    X = features.fillna(features.median()).fillna(0).to_numpy()
     ranks = pd.DataFrame(X).rank(method="dense").to_numpy()  # the tree works in single precision
     tree = DecisionTreeClassifier(max_depth=DEPTH, random_state=0).fit(ranks, members).tree_
     waiting: list[tuple[int, Conditions, Bools]] = [(0, [], np.ones(len(X), dtype=bool))]
@@ -113,14 +105,11 @@ def _branches(table: pd.DataFrame, members: Bools) -> Iterator[Conditions]:
         yield rule
         if (f := tree.feature[node]) < 0:
             continue
-        (name, category), left = list(features)[f], ranks[:, f] <= tree.threshold[node]
-        if category is None:
-            cut = _roundest(X[here & left, f].max(), X[here & ~left, f].min())
-            low, high = (name, "≤", cut), (name, ">", cut)
-        else:
-            other, *more = table[name].cat.categories.drop(category)
-            low = (name, "is not", category) if more else (name, "is", other)
-            high = name, "is", category
+        name, is_category, value = features.columns[f].partition("\0")
+        left = ranks[:, f] <= tree.threshold[node]
+        if not is_category:
+            value = _roundest(X[here & left, f].max(), X[here & ~left, f].min())
+        low, high = ((name, sign, value) for sign in (("is not", "is") if is_category else "≤>"))
         for child, new, side in (tree.children_left, low, left), (tree.children_right, high, ~left):
             kept = [old for old in rule if old[:2] != new[:2] or old[1] == "is not"]  # not looser
             waiting.append((child[node], [*kept, new], here & side))

@@ -1,8 +1,7 @@
 """How good is a result, and would it come back?"""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,8 +37,7 @@ def scores(analysis: Analysis) -> pd.Series:
     return pd.Series(found, name="score")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Stability:
+class Stability(NamedTuple):
     jaccard: pd.DataFrame  # a row for each resample, and a column for each cluster
     adjusted_rand: Floats
     text: str

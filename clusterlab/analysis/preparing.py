@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
@@ -84,10 +85,8 @@ def guidance(method: Any, table: Any, classes: str, rows: Any) -> dict[str, Any]
     if "y" in method.guided_by:
         return {"y": codes}
     groups = [np.flatnonzero(codes == code).tolist() for code in np.unique(codes[codes >= 0])]
-    return {
-        "must_link": [(group[0], row) for group in groups for row in group[1:]],
-        "cannot_link": [(a[0], b[0]) for i, a in enumerate(groups) for b in groups[:i]],
-    }
+    must = [(group[0], row) for group in groups for row in group[1:]]
+    return {"must_link": must, "cannot_link": [(b[0], a[0]) for a, b in combinations(groups, 2)]}
 
 
 def labelled(table: Any, labels: Any, rows: Any = slice(None)) -> pd.DataFrame:

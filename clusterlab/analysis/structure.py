@@ -5,8 +5,8 @@ data is held against a single hump, of any shape: it has structure if it has a g
 hump would show by chance.
 """
 
-from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,11 +33,8 @@ NEIGHBOURS = 10
 SLACK = 3e-4  # a long, thin cloud has eigenvalues this small without being in pieces
 
 
-@dataclass(frozen=True, repr=False)
-class Structure:
-    """`found` is None if there are too few rows to tell."""
-
-    found: bool | None
+class Structure(NamedTuple):
+    found: bool | None  # None if there are too few rows to tell
     text: str
 
     def __repr__(self) -> str:

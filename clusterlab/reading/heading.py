@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from itertools import accumulate, takewhile, zip_longest
+from typing import Any
 
+from .columns import is_blank, is_number, shapes
 from .lines import Rows, filled
-from .spelling import is_blank, is_number, shapes
 
 TOP, NEAR = 200, 20  # rows from which the table is judged; the most lines of titles or footnotes
 YEAR = re.compile(r"(18|19|20)\d\d").fullmatch
@@ -46,9 +47,10 @@ class Top:
         count = len(counted) > 1 and counted == [*map(str, range(len(counted)))]  # 0, 1, 2
         if (are_years and len(set(cells)) > 1) or (count and cells != numbers):
             return True
-        stands_out = all(map(str.isdecimal, numbers)) and not any(map(str.isdecimal, under))
+        is_rising = len(counted) > 1 and counted == sorted(set(counted), key=int) == numbers
+        stands_out = is_rising and ((count and counted[3:]) or not any(map(str.isdecimal, under)))
         is_new = not self.numeric and 2 * recurring < len(set(self.first)) == len(self.first)
-        if cells != numbers or is_new or ((stands_out or count) and numbers[1:] and not recurring):
+        if cells != numbers or is_new or (stands_out and not recurring):
             raise ValueError(
                 f"Line {self.line} ({', '.join(self.first[:4])}) may be the columns' names, or the "
                 "first row of data. Pass header=True or header=False."
@@ -101,6 +103,6 @@ class Top:
 
 def _under_groups(names: list[str], above: list[str]) -> list[str]:
     """Names that come twice, such as "in" under "May" and "June", become "May in" and "June in"."""
-    groups: list[str] = list(accumulate(above, lambda left, cell: cell or left))
+    groups: Any = accumulate(above, lambda left, cell: cell or left)
     tiers, counts = zip_longest(names, above, groups, fillvalue=""), Counter(names)
     return [f"{g} {n}".strip() if n and counts[n] > 1 else n or own for n, own, g in tiers]

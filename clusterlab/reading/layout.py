@@ -7,9 +7,9 @@ from typing import Any
 
 from ..core.spreadsheet import unguarded
 from ..core.words import distinct, listed, shorten
+from .columns import is_blank, is_number
 from .heading import NEAR, NO_DATA, TOP, Top
 from .lines import Lines, Rows, filled, widths
-from .spelling import is_blank, is_number
 
 FOOTNOTE, SOURCE = re.compile(r"[*#©]|[\w ]+:|(\S+ ){6}"), re.compile("(?i)(source|note)s?:")
 
@@ -45,7 +45,7 @@ class Layout:
     def _written(self, more: Iterable[int]) -> Rows:
         """The examined lines that are not empty, skipped or comments. A comment may be a header."""
         rows = {i: r for i, r in self.lines.examine(more).items() if any(r) and i not in self.skip}
-        hashed = [line for line, row in rows.items() if re.match("#( |$)", row[0])]
+        hashed = [i for i, row in rows.items() if re.match("#( |$)", self.lines.sep.join(row[:2]))]
         first, is_spaced = min(rows.keys() - hashed, default=0), self.lines.sep == " "
         is_open = any(map(is_number, rows.get(first, [])))  # so the names may be in a comment
         for line in reversed(hashed):
@@ -116,7 +116,8 @@ class Layout:
         aligned = [line for line in long if sep == "\t" and filled(rows[line]) == width]
         rows |= {line: list(filter(None, rows[line])) for line in aligned}
         short = [line for line, row in rows.items() if len(row) < width and not self.matrix]
-        if odd := sorted({*long, *short * (sep == " ")} - {*aligned}):
+        is_unsafe = sep == " " or (not self.names and 2 * len(short) >= len(rows))  # to pad those
+        if odd := sorted({*long, *short * is_unsafe} - {*aligned}):
             skip = f"If it is not data, pass skip={sorted({*self.skip, *odd})}."
             raise ValueError(
                 f"Line {odd[0]} has {len(rows[odd[0]])} cells, but the table has {width} columns. "
@@ -133,7 +134,7 @@ class Layout:
         """A row of empty cells keeps its place, so that later rows match those of the file."""
         rows, last = self.lines.rows, max(self.rows)
         empty = sorted(i for i in rows.keys() - self.skip if i > start and not any(rows[i]))
-        is_gap = width == 1 and 2 * len(empty) < len(self.rows)  # else, blank lines are spacing
+        is_gap = width == 1 and 3 * len(empty) < last - start  # else, blank lines are spacing
         kept = [line for line in empty if line < last and (is_gap or len(rows[line]) >= width)]
         self.rows = dict(sorted((self.rows | {line: [""] * width for line in kept}).items()))
         self.note(kept, "no cell is filled, so all values are missing")
@@ -143,12 +144,11 @@ class Layout:
         """With no header the columns are numbered, and one that seems empty does not count."""
         given = [unguarded(" ".join(name.split("\n"))) for name in self.names]
         given += [""] * (width - len(given))
-        used = [c for c in range(width) if given[c] or any(row[c] for row in self.rows.values())]
-        places = {c: place for place, c in enumerate(used)}
-        names = [name or f"column {places.get(c, width + c)}" for c, name in enumerate(given)]
-        names = distinct(names, "{}.{}")
-        self.names = names if self.names else [places.get(c, n) for c, n in enumerate(names)]
+        columns = (c for c, cells in enumerate(zip(*self.rows.values())) if any(cells))
+        used = {c: place for place, c in enumerate(columns)}
+        names = distinct((name or f"column {c}" for c, name in enumerate(given)), "{}.{}")
         self.unnamed = {name for name, old in zip(names, given) if not old}
+        self.names = names if self.names else [used.get(c, name) for c, name in enumerate(names)]
 
     def note(self, lines: list[int], what: str) -> None:
         self.notes += [f"Line{'s' * (len(lines) > 1)} {listed(lines)}: {what}."] * bool(lines)

@@ -16,7 +16,7 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from ..core.threads import in_parallel
-from .spelling import is_number, shapes
+from .columns import is_number, shapes
 
 Rows = dict[int, list[str]]  # by the line on which each starts, counted from 1
 NEWLINE, QUOTE = b'\n"'
@@ -101,10 +101,8 @@ def as_utf8(content: bytes, encoding: str | None) -> bytes:
     if b"\0" in content and b"\0" in (content := re.sub(PADDING, b"", content)):
         raise ValueError("It is not text or a workbook. Save the table as CSV or Excel.")
     if found.original_encoding == "l1":
-        raise ValueError(
-            f"It is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its encoding, "
-            'as in encoding="shift_jis", or save it as "CSV UTF-8".'
-        )
+        advice = 'Name its encoding, as in encoding="shift_jis", or save it as "CSV UTF-8".'
+        raise ValueError(f"It is not in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {advice}")
     if b"\r" in content:
         content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return content if content.endswith(b"\n") else content.removesuffix(b"\x1a") + b"\n"

@@ -94,8 +94,6 @@ def _content(path: Path) -> bytes:
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"It cannot be unzipped ({error}). Get a fresh copy.") from None
     if len(content) > LARGEST:
-        raise ValueError(
-            f"It holds more than {LARGEST // 10**6} MB. Read it in pieces with pandas.read_csv("
-            "..., chunksize=100_000), and give each to partial_fit of MiniBatchKMeans or Birch."
-        )
+        advice = "Give pandas.read_csv's chunks to partial_fit of MiniBatchKMeans or Birch."
+        raise ValueError(f"It holds more than {LARGEST // 10**6} MB. {advice}")
     return content

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..core.words import listed
-from .columns import FEW, Column, as_text
+from .columns import FEW, MISSING, NO_NUMBER, Column, as_text
 from .heading import TOP
 from .layout import Layout
-from .spelling import MISSING, NO_NUMBER
 
 GAPS = MISSING | {case(word) for word in NO_NUMBER for case in (str.lower, str.upper, str.title)}
 LIKE_NUMBER = re.compile(r"(\S{1,3} )?-?\d[\d.,]*( \S{1,6})?")  # with an unknown currency or unit
@@ -76,7 +75,7 @@ def _refuse_faults(columns: Any, clues: Any, layout: Layout, missing: Any, text:
             words.append(f"If they are the names, under a title, pass skip={title}.")
         if 0 < len(slips) <= (1 if layout.suspects else FEW):
             words.append(f"If such cells stand for no value, pass missing={missing + slips}.")
-        words.append(f"Otherwise fix the file, or keep it as typed with text={[*text, *faults]}.")
+        words.append(f"You can fix the file, or keep it as typed with text={[*text, *faults]}.")
         raise ValueError(" ".join(words))
 
 

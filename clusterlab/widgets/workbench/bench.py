@@ -122,7 +122,7 @@ class Workbench(Results, w.VBox):
         """The widget; and for readers with no kernel, the result and its clusters as a page."""
         page: str = reports.summary(self)
         with suppress(ValueError):
-            page += figures.Drawing().of_clusters(self.analysis, self.drawn).as_html()
+            page += figures.Scatter().of(self.analysis, self.drawn).as_html()
             page += reports.portraits(self.analysis, self.describe())
         return super()._repr_mimebundle_(**options) | {"text/html": page, "text/plain": repr(self)}
 

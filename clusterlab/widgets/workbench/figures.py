@@ -1,6 +1,5 @@
-"""The workbench's pictures, made of the player's marks, which are quick to draw."""
+"""The picture of the Clusters tab, made of the player's marks, which are quick to draw."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self
 
@@ -8,11 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis import Analysis
-from ...analysis.judging import largest
 from ...core.mixed import as_mixed
 from ...core.numeric import NOISE
 from ...core.words import count, sizes_listed
-from ...measures import silhouette_samples
 from ...views import marks
 from ...views.canvas import Canvas, Layer
 from ...views.panel import Panel
@@ -20,37 +17,18 @@ from ...views.plane import Plane
 from ...views.style import ACCENT, COLORS, GREY, INK, color, marker
 from ..picture import SHARPNESS, Picture
 
-WIDE, SMALL = (940, 340), (440, 220)  # pixels
+SIZE = 940, 340  # pixels
 
 
-class Drawing(Picture):
-    def __init__(self, size: tuple[int, int] = WIDE) -> None:
+class Scatter(Picture):
+    def __init__(self) -> None:
         super().__init__()
-        self._canvas = Canvas(SHARPNESS, *size)
+        self._canvas = Canvas(SHARPNESS, *SIZE)
 
-    def of_clusters(self, analysis: Analysis, columns: tuple[str, ...]) -> Self:
+    def of(self, analysis: Analysis, columns: tuple[str, ...]) -> Self:
         sizes = sizes_listed(filter(None, np.bincount(analysis.model.labels_ + 1)[1:]))
         alt = f"A scatter plot. {analysis.headline} Their sizes: {sizes}. {analysis.choice or ''}"
         self.show_image(self._canvas.painted(*clusters(analysis, columns)), alt)
-        return self
-
-    def of_silhouettes(self, analysis: Analysis) -> Self:
-        rows, shown = analysis.prepared.sample(), largest(analysis.model.labels_)
-        labels, scores = analysis.model.labels_[rows], np.zeros(len(rows))
-        with suppress(ValueError):  # a single cluster has none
-            scores = silhouette_samples(analysis.prepared.part(rows), labels, analysis.metric)
-        spans = (-0.6, len(shown) - 0.4), (np.nanmin([*scores, 0]) - 0.02, 1)
-        ticks = tuple(enumerate(map(str, shown)))[:: len(shown) // 16 + 1]
-        panel = Panel((0, 0, *SMALL), "Silhouettes", "cluster", "silhouette", *spans, ticks)
-
-        def draw(axes: list[Axes]) -> None:
-            for at, cluster in enumerate(shown):
-                bars = np.sort(scores[labels == cluster])[::-1]
-                edges = at + np.linspace(-0.4, 0.4, len(bars) + 1)
-                outline = np.column_stack([np.repeat(edges, 2), [0, *np.repeat(bars, 2), 0]])
-                marks.polygons(axes[0], outline[None], face=color(cluster))
-
-        self.show_image(self._canvas.painted([panel], draw), "Each row's silhouette, by cluster.")
         return self
 
 
@@ -66,7 +44,7 @@ def clusters(analysis: Analysis, columns: tuple[str, ...]) -> tuple[list[Panel],
     is_scaled = not names and analysis.recipe.numbers and analysis.recipe.scaling != "none"
     title = (plane.title or "The clusters") + "; numbers scaled" * bool(is_scaled)
     title += f"; {len(rows):,} of {sizes.sum():,} rows" * bool(len(rows) < sizes.sum())
-    panel = replace(plane.panel((0, 0, 500, 340)), title=title)
+    panel: Any = replace(plane.panel((0, 0, 500, 340)), title=title)
     for axis, name, *span in zip("xy", names, plane.low, plane.high):  # their units differ
         ticks = {f"{axis}ticks": _dates(*span)} if name in prepared.dates else {}
         panel = replace(panel, **{f"{axis}lim": tuple(span)} | ticks)
@@ -77,9 +55,8 @@ def clusters(analysis: Analysis, columns: tuple[str, ...]) -> tuple[list[Panel],
         marks.dots(axes[0], places[labels == NOISE], "x", size, color=GREY, width=0.8)
         if data.has_names:
             (marks.graph if plane.kind == "graph" else marks.names)(axes[0], data, places)
-        for i, c in enumerate(
-            (np.flatnonzero(sizes) - 1).tolist() * (len(sizes) <= len(COLORS) + 1)
-        ):
+        present = (np.flatnonzero(sizes) - 1).tolist()
+        for i, c in enumerate(present if max(present) < len(COLORS) else []):  # the key
             place, shape = panel.place(505, 305 - 18 * i), "x" if c == NOISE else marker(c)
             marks.dots(axes[0], place, shape, 6, color=color(c), face=color(c), clip=False)
             words = f"{'noise' if c == NOISE else c}: {count(sizes[c + 1], 'row')}"

@@ -117,7 +117,7 @@ def by_cluster(analysis: Analysis, stability: Stability | None) -> Markup:
         rows.append([f"Jaccard (stable from {STABLE})", *stability.jaccard.mean().round(2)])
     for name in analysis.classes.value_counts().index[:MOST_SHOWN]:
         members = labels[(analysis.classes == name).to_numpy()]
-        rows.append([f"Rows of class {cell(name)}", *(f"{sum(members == c):,}" for c in clusters)])
+        rows.append([f"Rows of class {cell(name)}", *(f"{(members == c).sum()}" for c in clusters)])
     shown = tag("div", table(["Cluster", *map(_badge, clusters)], rows), class_="cl-preview")
     return lines([stability or "", shown if rows else ""])
 

@@ -35,14 +35,14 @@ class Results:
         """Start on another table. If it cannot be clustered, its columns are there to change."""
         if source.table.empty:
             raise ValueError(f"{source.name} has no rows, or no columns.")
-        self.recipe = Recipe.suggested(source.table).changed(**choices)
+        self.recipe = Recipe(source.uses).changed(**choices)
         self.source, self.result, self.lost = source, None, {}
         self._own, self._before = {}, self.recipe.parameters
         self.result = Analysis(source.table, self.recipe, self.tell)
 
     def reread(self, source: Source) -> None:
         """Go on with the same file, read with other settings."""
-        was, now = (Recipe.suggested(each.table).uses for each in (self.source, source))
+        was, now = self.source.uses, source.uses  # as suggested
         own = {name: use for name, use in self._own.items() if name not in was}
         self._own = own = own | {n: use for n, use in self.recipe.uses.items() if use != was[n]}
         recipe = self.recipe.changed(uses={name: own.get(name, now[name]) for name in now})
@@ -109,7 +109,7 @@ class Results:
 
     def figure(self) -> Figure:
         """The picture of the Clusters tab."""
-        return Canvas(1, *figures.WIDE).finished(*figures.clusters(self.analysis, self.drawn))
+        return Canvas(1, *figures.SIZE).finished(*figures.clusters(self.analysis, self.drawn))
 
     def export(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the table (.xlsx, .csv), the script (.py) or the figure (.png, .svg, .pdf)."""

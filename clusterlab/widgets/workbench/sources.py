@@ -12,7 +12,7 @@ import anywidget
 import pandas as pd
 
 from ... import datasets
-from ...analysis import understand
+from ...analysis import Recipe, understand
 from ...analysis.exporting import GIVEN, call
 from ...core.pairing import as_pandas
 from ...reading.load import LARGEST, load
@@ -54,14 +54,13 @@ class Source:
     """It holds a copy, so that later changes to the user's table cannot part it from its labels."""
 
     def __init__(self, table: Any, name: str = "", code: str = GIVEN) -> None:
-        self.table = table.copy() if type(table) is pd.DataFrame else pd.DataFrame(as_pandas(table))
-        self.settings, self._code = dict(self.table.attrs.get("loaded", {})), code
-        self.path, self.notes = self.settings.pop("path", ""), self.table.attrs.get("notes", [])
+        self.table, attrs = pd.DataFrame(as_pandas(table)).copy(), getattr(table, "attrs", {})
+        self.settings, self._code = dict(attrs.get("loaded", {})), code
+        self.path, self.notes = self.settings.pop("path", ""), attrs.get("notes", [])
         self.name = name or Path(self.path).name or "Your table"
 
-    @cached_property
-    def understood(self) -> pd.DataFrame:
-        return understand(self.table)
+    understood = cached_property(lambda self: understand(self.table))
+    uses = cached_property(lambda self: Recipe.suggested(self.table).uses)
 
     @cached_property
     def loading(self) -> str:

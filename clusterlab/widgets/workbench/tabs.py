@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
+from matplotlib.figure import Figure
 
-from ...analysis import Recipe, catalogue
-from ...analysis.columns import CATEGORY, CLASSES, LEFT_OUT, NUMBER, named
-from ...analysis.recipe import WAYS
+from ... import plots
+from ...analysis import catalogue
+from ...analysis.columns import CLASSES, named
+from ...analysis.recipe import USES, WAYS
 from ...core.words import count
 from ..controls import Controls
 from ..picture import Picture
@@ -93,9 +95,6 @@ def columns(form: Form, bench: Any) -> Parts:
     def clear() -> None:
         bench.recipe, bench.result = bench.recipe.changed(numbers=[], categories=[]), None
 
-    def reset() -> None:
-        bench.choose(uses=Recipe.suggested(bench.source.table).uses)
-
     if not (size := len(bench.recipe.uses)):
         yield form.html("A distance matrix is used as it is." * bool(bench.result))
         return
@@ -107,13 +106,11 @@ def columns(form: Form, bench: Any) -> Parts:
         form.choice("Dates", DATES, "dayfirst") if "dates" in "".join(found["reason"]) else None,
         pager if size > AT_ONCE else None,
         form.control(w.Button, "Leave all out", clear),
-        form.control(w.Button, "As suggested", reset),
+        form.control(w.Button, "As suggested", lambda: bench.choose(uses=bench.source.uses)),
     )
     cells = [form.html(tag("b", h)) for h in ("Column", "Use as", "Missing", "First values", "Why")]
-    first, uses = named(bench.source.table.head(200)), (NUMBER, CATEGORY, CLASSES, LEFT_OUT)
-    for name, suggested, reason, missing in found.iloc[starts[pager.value] :][
-        :AT_ONCE
-    ].itertuples():
+    first, uses, start = named(bench.source.table.head(200)), USES.values(), starts[pager.value]
+    for name, suggested, reason, missing in found.iloc[start : start + AT_ONCE].itertuples():
         values = ", ".join([*dict.fromkeys(map(reports.cell, first[name].dropna()))][:3])
         why = f"{suggested.capitalize()} at first: {reason}." * bool(reason)
         cells.append(form.html(tag("span", name)))
@@ -123,15 +120,13 @@ def columns(form: Form, bench: Any) -> Parts:
 
 
 def clusters(form: Form, bench: Any) -> Parts:
-    def move(name: str, to: Any) -> None:
-        bench.act(lambda: bench.choose(**{name: to}))
-
     method = form.choice("Method", catalogue.NAMES, "method")
     if not (found := bench.result):
         yield form.row(method if len(bench.source.table) else None)
         return
     data, bench.controls = found.prepared.data, found.model.controls(found.prepared.data)
-    sliders = form.widget((method.value, found.prepared), partial(Controls, move))
+    make = partial(Controls, lambda name, to: bench.act(partial(bench.choose, **{name: to})))
+    sliders = form.widget((method.value, found.prepared), make)
     ks = [c for c in bench.controls if c.parameter in catalogue.K_NAMES]
     wider = {c: replace(c, high=min(len(data), max(MOST_K, 2 * c.value))) for c in ks}
     sliders.show([wider[c] if c in ks else c for c in bench.controls], False)
@@ -144,7 +139,7 @@ def clusters(form: Form, bench: Any) -> Parts:
         menus.append(form.choice("Suggest k by", WAYS, "suggest_by"))
     reset = form.control(w.Button, "Use the suggestions", partial(bench.choose, parameters={}))
     yield form.row(method, sliders)
-    yield form.widget(Picture, figures.Drawing).of_clusters(found, bench.drawn)
+    yield form.widget(Picture, figures.Scatter).of(found, bench.drawn)
     yield form.row(*menus, reset if bench.recipe.parameters else None)
     yield form.html(tag("small", str(found.choice or "").replace(", so raise max_k", "")))
 
@@ -157,8 +152,12 @@ def judge(form: Form, bench: Any) -> Parts:
     found, test = bench.result, form.control(w.ToggleButton, "Test stability")
     is_quick = len(found.classes) <= QUICK
     stability = bench.stability() if found.n_clusters and (is_quick or test.value) else None
-    picture = form.widget(Picture, partial(figures.Drawing, figures.SMALL)).of_silhouettes(found)
-    yield form.row(form.html(reports.scores(bench.scores())), picture)
+    scores, picture, rows = bench.scores(), form.widget(Picture, Picture), found.prepared.sample()
+    if is_drawn := "silhouette" in scores:
+        ax = (figure := Figure((4.4, 2.3))).add_axes((0.12, 0.2, 0.85, 0.79))  # with no title
+        plots.silhouette(found.prepared.part(rows), found.model.labels_[rows], found.metric, ax)
+        picture.show(figure, "Each row's silhouette, cluster by cluster.")
+    yield form.row(form.html(reports.scores(scores)), picture if is_drawn else None)
     yield form.html(reports.by_cluster(found, stability))
     yield from [] if is_quick else [test]
 
