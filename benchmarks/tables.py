@@ -100,7 +100,7 @@ def workbench(rows: int, folder: Path) -> Iterator[Case]:
     bench = cl.explore(table, classes="kind")
 
     def show(tab: str) -> None:
-        bench.pages[tab].shows = None
+        bench.pages[tab].shows = [None]
         bench.tab = tab
 
     yield (

@@ -19,7 +19,6 @@ from sklearn.neighbors import kneighbors_graph
 from ..core.checks import count_distinct_rows
 from ..core.data import Data
 from ..core.numeric import TIE, Bools, Floats, Ints
-from ..core.words import count
 from ..methods.kmeans.algorithm import KMeans
 
 # A flat hump shows the deepest gaps by chance. Fewer than 1 in 100 uniform samples pass these.
@@ -45,9 +44,8 @@ def structure(data: Data) -> Structure:
     """Look for a gap among the numbers, and then for categories that go with other columns."""
     if evidence := _gap(data) or _link(data):
         return Structure(True, f"The data has cluster structure: {evidence}.")
-    if len(data) < FEWEST_ROWS:
-        rows = count(len(data), "row")
-        return Structure(None, f"With {rows}, there are too few to tell clusters from chance.")
+    if (rows := len(data)) < FEWEST_ROWS:
+        return Structure(None, f"With {rows} rows, there are too few to tell clusters from chance.")
     return Structure(
         False,
         "The data shows no cluster structure: it has no gap that chance could not explain. Any "
@@ -165,8 +163,6 @@ def _link(data: Data) -> str:
 
 def _levels(column: Floats, is_category: bool) -> Floats:
     """A few well-filled groups, as the χ² test needs; −1 for the rest."""
-    cells = pd.Series(column)
-    if not is_category:
-        cells = np.ceil(4 * cells.rank(pct=True))
+    cells = pd.Series(column if is_category else np.ceil(4 * pd.Series(column).rank(pct=True)))
     well_filled = cells.map(cells.value_counts()) >= max(5, len(cells) / 50)
     return cells.where(well_filled, -1).to_numpy()

@@ -67,6 +67,7 @@ def is_number(cell: str) -> bool:
     return bool((found := amount(cell)) and not found.unit)
 
 
+@lru_cache(4096)
 def is_blank(cell: str) -> bool:
     return cell.lower() in NO_NUMBER or cell.startswith(": ")  # a gap may have a flag too
 

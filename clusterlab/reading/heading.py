@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, takewhile, zip_longest
-from typing import Any
+from itertools import chain, takewhile, zip_longest
 
 from .columns import is_blank, is_number, shapes
 from .lines import Rows, filled
@@ -37,7 +36,7 @@ class Top:
 
     def has_header(self) -> bool:
         """Names are words above numbers, years above other numbers, or text that never recurs."""
-        cells, under = self.measured(self.first), [c for r in self.below for c in self.measured(r)]
+        cells, under = self.measured(self.first), [*chain(*map(self.measured, self.below[:NEAR]))]
         numbers = [c for c in cells if is_number(c) and (c[-1] != "%" or "%" in "".join(under))]
         recurring = sum(c in col for c, col in zip(self.first, zip_longest(*self.below)) if c)
         if not numbers and (cells or not recurring):
@@ -103,6 +102,6 @@ class Top:
 
 def _under_groups(names: list[str], above: list[str]) -> list[str]:
     """Names that come twice, such as "in" under "May" and "June", become "May in" and "June in"."""
-    groups: Any = accumulate(above, lambda left, cell: cell or left)
+    groups = [next(filter(None, above[c::-1]), "") for c in range(len(above))]
     tiers, counts = zip_longest(names, above, groups, fillvalue=""), Counter(names)
     return [f"{g} {n}".strip() if n and counts[n] > 1 else n or own for n, own, g in tiers]

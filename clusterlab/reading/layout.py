@@ -45,7 +45,7 @@ class Layout:
     def _written(self, more: Iterable[int]) -> Rows:
         """The examined lines that are not empty, skipped or comments. A comment may be a header."""
         rows = {i: r for i, r in self.lines.examine(more).items() if any(r) and i not in self.skip}
-        hashed = [i for i, row in rows.items() if re.match("#( |$)", self.lines.sep.join(row[:2]))]
+        hashed = [i for i, row in rows.items() if f"{self.lines.sep.join(row[:2])} "[:2] == "# "]
         first, is_spaced = min(rows.keys() - hashed, default=0), self.lines.sep == " "
         is_open = any(map(is_number, rows.get(first, [])))  # so the names may be in a comment
         for line in reversed(hashed):
@@ -86,13 +86,14 @@ class Layout:
         last: list[int] = []  # the thin lines at the end, from the bottom up
         seconds = {row[1] for row in top.below[:-1] if row[1:]} - {""}  # categories, for instance
         for place, (line, row) in enumerate(reversed(list(self.rows.items()))):
-            column, cell = next((c, cell) for c, cell in enumerate(row) if cell)
-            if is_number(cell) or is_blank(cell) or cell in self.matrix or top.width == 1:
+            if (filled(row) > 1 and len(last) < place) or top.width == 1:
+                continue
+            if is_number(cell := next(filter(None, row))) or is_blank(cell) or cell in self.matrix:
                 continue
             is_pair = filled(row) == 2 < top.width / 2 and row[1] not in seconds
             if len(last) == place and (filled(row) == 1 or is_pair or SOURCE.match(cell)):
                 last.append(line)
-            elif filled(row) == 1 and column in top.numeric and top.width > 2:
+            elif filled(row) == 1 and top.measured(row) and top.width > 2:
                 del self.rows[line]
         is_solid = max(top.rows) - top.line < 2 * len(top.below)  # not every second line is blank
         for place, line in reversed(list(enumerate(last, 1))):

@@ -94,13 +94,14 @@ class Lines:
 
 def as_utf8(content: bytes, encoding: str | None) -> bytes:
     """With \\n at the end of every line."""
-    known = [encoding] if encoding else ["utf-8", "cp1252"]  # UTF-16 is known by its first bytes
-    found = UnicodeDammit(content or b"\n", user_encodings=[*known, "l1"])  # Latin-1 never fails
-    is_utf8 = found.original_encoding == "utf-8"
-    content = found.markup if is_utf8 else f"{found.unicode_markup}".encode()
+    known, used = [encoding] if encoding else ["utf-8", "cp1252"], "utf-8"
+    if encoding or not content.isascii():  # it knows UTF-16 by its start; Latin-1 fits any bytes
+        found = UnicodeDammit(content, user_encodings=[*known, "l1"])
+        used = str(found.original_encoding)
+        content = found.markup if used == "utf-8" else str(found.unicode_markup).encode()
     if b"\0" in content and b"\0" in (content := re.sub(PADDING, b"", content)):
         raise ValueError("It is not text or a workbook. Save the table as CSV or Excel.")
-    if found.original_encoding == "l1":
+    if used == "l1":
         advice = 'Name its encoding, as in encoding="shift_jis", or save it as "CSV UTF-8".'
         raise ValueError(f"It is not in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {advice}")
     if b"\r" in content:

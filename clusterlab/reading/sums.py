@@ -1,6 +1,7 @@
 """A row that totals the others would be the worst outlier in the table."""
 
 import re
+from math import isclose, isfinite
 
 import numpy as np
 import pandas as pd
@@ -30,11 +31,9 @@ def refuse(layout: Layout, table: pd.DataFrame | None = None) -> None:
     line, labelled = max(layout.rows), _labelled(layout)
     if (line in labelled and others and not recurs) if table is None else _adds_up(table):
         also = listed(i for i in labelled if i != line)
-        raise ValueError(
-            f"The last row, on line {line}, looks like a total of the others. "
-            + f"So does line {also}. " * bool(also)
-            + 'Pass totals="drop" to leave totals out, or totals="keep" if they are data.'
-        )
+        words = f"The last row, on line {line}, looks like a total of the others. "
+        words += f"So does line {also}. " if also else ""
+        raise ValueError(f'{words}Pass totals="drop" to leave totals out, or else totals="keep".')
 
 
 def _labelled(layout: Layout) -> list[int]:
@@ -49,7 +48,7 @@ def _labelled(layout: Layout) -> list[int]:
 
 
 def _adds_up(table: pd.DataFrame) -> bool:
-    columns = (cells.to_numpy() for _, cells in table.select_dtypes("number").items())
-    telling = (x for x in columns if np.isfinite(x[-1]) and np.count_nonzero(abs(x[:-1]) > 0) > 2)
-    sums = [np.isclose(np.nansum(x[:-1]), x[-1], rtol=1e-3) for x in telling]
+    columns = (cells.to_numpy() for _, cells in table.items() if cells.dtype.kind in "if")
+    telling = (x for x in columns if isfinite(x[-1]) and np.count_nonzero(abs(x[:-1]) > 0) > 2)
+    sums = [isclose(np.nansum(x[:-1]), x[-1], rel_tol=1e-3) for x in telling]
     return 2 * sum(sums) > len(sums)

@@ -1,7 +1,7 @@
 """From a table's lines to a DataFrame. Only a column that is not plain numbers is examined."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,7 @@ def _parsed(layout: Layout, plain: dict[Any, Column], mark: str, gaps: set[str])
     whole = {name for name in plain if not plain[name].marked and lines.count > TOP}
     if whole and ZEROS.search(lines.file.read_bytes()):  # pandas would drop them, and say nothing
         plain = {name: plain[name] for name in plain if name not in whole}
+    gaps = gaps if len(lines.numbers) > TOP else gaps.intersection(chain(*layout.rows.values()))
     types = {name: object for name in names if name not in plain}
     table = lines.parse(names, dtype=types, na_values=dict.fromkeys(plain, gaps), decimal=mark)
     unfit = [n for n in plain if not _fits(table[n].to_numpy(), n in whole)]

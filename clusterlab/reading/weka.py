@@ -24,7 +24,8 @@ def table(text: str, missing: list[str]) -> pd.DataFrame:
             cells = [given.get(str(c), repr(zero)) for c, zero in enumerate(zeros)]
         if len(cells) != len(kinds):
             raise ValueError(f"It is not valid ARFF: {line[:40]!r} must have {len(kinds)} values.")
-        rows.append([None if cell == "?" else _unquoted(cell) for cell in cells])
+        is_bare = not re.search("[?'\"{]", line)
+        rows.append(cells if is_bare else [None if c == "?" else _unquoted(c) for c in cells])
     frame = pd.DataFrame(rows, columns=list(kinds))
     for name, cells in frame.mask(frame.isin(missing)).items():
         if name in levels and (odd := set(cells.dropna()) - set(levels[name])):

@@ -66,5 +66,4 @@ class Form(w.VBox):
         return self.widget(w.HTML, w.HTML, value=markup)
 
     def row(self, *parts: w.Widget | None) -> w.HBox:
-        children = tuple(filter(None, parts))
-        return self.widget(w.HBox, w.HBox, children=children).add_class("cl-controls")
+        return self.widget(w.HBox, w.HBox, children=[*filter(None, parts)]).add_class("cl-controls")
