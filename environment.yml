@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
-  - beautifulsoup4>=4.12
+  - beautifulsoup4>=4.13
   - contourpy>=1.2
   - ipywidgets>=8.1.5
   - jupyterlab>=4.5

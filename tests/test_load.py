@@ -74,6 +74,7 @@ def test_any_way_of_saving_gives_the_same_table(
         ",,Measures,\n" + CLEAN,
         f"{HEAD}\n,,mm,g\n{BODY}",
         f"{HEAD}\n-,-,(mm),[g]\n{BODY}",
+        f"{HEAD}\n-,-,-,-\n{BODY}",
         f"{HEAD}\n----,------,------,----\n{BODY}",
         CLEAN + "\nSource: Palmer Station\n",
         CLEAN + "Source: Palmer Station,,,\n",
@@ -480,6 +481,7 @@ def test_thousands_that_begin_late_are_seen(load):
     assert load(text)["n"].iloc[-1] == 1000
 
 
+@pytest.mark.skipif(pd.__version__ < "3", reason="older pandas copies a table at every step")
 def test_a_large_file_takes_little_memory(tmp_path):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(100_000, 10)).round(4)).add_prefix(
         "x"

@@ -9,9 +9,9 @@ from .lines import Rows, filled
 
 TOP, NEAR = 200, 20  # rows from which the table is judged; the most lines of titles or footnotes
 YEAR = re.compile(r"(18|19|20)\d\d").fullmatch
-NO_DATA = re.compile(  # a unit, something in brackets, or a piece of a rule under the names
+NO_DATA = re.compile(  # a unit, or something in brackets
     r"[kcmµμn]?[mgslL]([/·²³^]\S*)?|kg|h|min|(day|year|unit|count)s?|[A-Z]{3}|[%$€£¥°]\w?"
-    r"|[(\[{].*[)\]}]|[-=:]{3,}"
+    r"|[(\[{].*[)\]}]"
 )
 
 
@@ -85,7 +85,8 @@ class Top:
     def _is_units(self, row: list[str]) -> bool:
         units = [*filter(NO_DATA.fullmatch, row)]
         mostly = 2 * len(units) > len(row) - sum(map(is_blank, row))
-        return mostly and (self._is_labels(row) or units[0].startswith(('{"', "---")))
+        is_rule = set("".join(row)) <= set("-=:")
+        return is_rule or (mostly and (self._is_labels(row) or units[0].startswith('{"')))
 
     def _is_title(self, line: int) -> bool:
         """Whether a row is too thin for the table, or has the real header somewhere below it."""

@@ -21,6 +21,7 @@ from .columns import is_number, shapes
 Rows = dict[int, list[str]]  # by the line on which each starts, counted from 1
 NEWLINE, QUOTE = b'\n"'
 PIECE = 2**18  # bytes to scan at once
+EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1." else {}  # later, it always is
 SAMPLE = re.compile(rb"(?:#.*\n)*((?:.*\n){0,5}(?:.{0,2000}\n){0,60})")  # to judge the separator
 PADDING = rb'(?<![\0\n])\0+(?=[,;\t\r\n"])|\0+\Z'  # that some exports leave after a cell
 JOINED = re.compile(r"[;|\t]|,(?! )|^[-\d.]+ +[-\d. ]+$")  # signs that a cell is really several
@@ -86,7 +87,7 @@ class Lines:
 
     def parse(self, names: list[Any], **options: Any) -> dict[Any, Any]:
         """Each column of the moved lines as pandas reads it, with their numbers as its index."""
-        options |= {"header": None, "keep_default_na": False, "skipinitialspace": True}
+        options |= {"header": None, "keep_default_na": False, "skipinitialspace": True} | EXACT
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             table = pd.read_csv(self.file, sep=self.sep, names=names, **options)
         return dict(table.set_axis(self.numbers).items())
