@@ -101,6 +101,7 @@ def workbench(rows: int, folder: Path) -> Iterator[Case]:
 
     def show(tab: str) -> None:
         bench.pages[tab].shows = [None]
+        bench.pages["Play"]._made.clear()
         bench.tab = tab
 
     yield (

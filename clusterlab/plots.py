@@ -63,7 +63,7 @@ def silhouette(X: Any, labels: Any, metric: str = "euclidean", ax: Axes | None =
             ha="right",
             va="top",
         )
-        axes.set(xlim=(min(np.nanmin(scores), 0) - 0.05, 1), ylim=(top, -0.07 * top))
+        axes.set(xlim=(min(np.nanmin(scores), 0) - 0.05, 1), ylim=(top, -0.1 * top))
         _name_ticks(axes.yaxis, middles, names, 0.04 * top)
     return ax or axes.figure
 

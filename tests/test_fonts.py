@@ -26,7 +26,7 @@ PICTURES = {
     "scatter": lambda name: saved(cl.scatter(table(name), ax=Figure().add_subplot()).figure),
     "plots": lambda name: saved(cl.plots.contingency([name, "b"], [0, 1])),
     "compare": lambda name: write(cl.compare(cl.KMeans(2), {name: [1, 5]}).figure(), io.BytesIO()),
-    "live": lambda name: cl.live(lambda ax: ax.set_title(name) and None)._picture.frame["png"],
+    "live": lambda name: cl.live(lambda ax: ax.set_title(name) and None)._picture.frame["data"],
 }
 
 

@@ -19,6 +19,7 @@ from ..views.style import legible
 from .styles import CSS, KEYS_JS, static
 
 SHARPNESS = 1.5  # pixels drawn for each one of the page
+OPTIONS: Any = {"png": {"compress_level": 2}, "jpeg": {"quality": 95, "subsampling": 0}}
 
 
 class Picture(anywidget.AnyWidget):
@@ -36,10 +37,10 @@ class Picture(anywidget.AnyWidget):
         self.show_image(Image.fromarray(np.asarray(canvas.buffer_rgba())), alt)
         figure.set_dpi(100)  # so that its pixels are the page's again
 
-    def show_image(self, image: Image.Image, alt: str) -> None:
-        image.save(file := io.BytesIO(), "png", compress_level=1)
-        png = base64.b64encode(file.getvalue()).decode()
-        self.frame = {"png": png, "alt": alt, "width": round(image.width / SHARPNESS)}
+    def show_image(self, image: Image.Image, alt: str, kind: str = "png") -> None:
+        image.save(file := io.BytesIO(), kind, **OPTIONS[kind])
+        data, width = base64.b64encode(file.getvalue()).decode(), round(image.width / SHARPNESS)
+        self.frame = {"kind": kind, "data": data, "alt": alt, "width": width}
 
     def on_click(self, clicked: Callable[[Axes, float, float], None]) -> None:
         """Call `clicked(ax, x, y)`, in the units of the Axes that was hit."""
@@ -67,9 +68,9 @@ class Picture(anywidget.AnyWidget):
 
     def fallback(self) -> dict[str, Any]:
         """What a reader with no kernel sees."""
-        return {"image/png": self.frame["png"]}
+        return {f"image/{self.frame['kind']}": self.frame["data"]}
 
     def as_html(self) -> str:
         """The same, for an output that holds several pictures."""
-        png, alt, width = (html.escape(str(self.frame[key])) for key in ("png", "alt", "width"))
-        return f'<img src="data:image/png;base64,{png}" alt="{alt}" width="{width}">'
+        kind, data, alt, width = (html.escape(str(value)) for value in self.frame.values())
+        return f'<img src="data:image/{kind};base64,{data}" alt="{alt}" width="{width}">'

@@ -56,8 +56,8 @@ export default {
     el.innerHTML = `<div class="cl-frame"><img class="cl-figure" draggable="false"></div>`;
     const image = el.querySelector("img");
     const show = () => {
-      const { png, alt, width } = model.get("frame");
-      if (png) Object.assign(image, { src: `data:image/png;base64,${png}`, alt, width });
+      const { kind, data, alt, width } = model.get("frame");
+      if (data) Object.assign(image, { src: `data:image/${kind};base64,${data}`, alt, width });
     };
     model.on("change:frame", show);
     show();

@@ -28,7 +28,7 @@ class Scatter(Picture):
     def of(self, analysis: Analysis, columns: tuple[str, ...]) -> Self:
         sizes = sizes_listed(filter(None, np.bincount(analysis.model.labels_ + 1)[1:]))
         alt = f"A scatter plot. {analysis.headline} Their sizes: {sizes}. {analysis.choice or ''}"
-        self.show_image(self._canvas.painted(*clusters(analysis, columns)), alt)
+        self.show_image(self._canvas.painted(*clusters(analysis, columns)), alt, "jpeg")
         return self
 
 
@@ -75,8 +75,8 @@ def _dates(first: float, last: float) -> Any:
 def _choice_panel(choice: Any) -> Panel:
     curve, k = choice.curve, getattr(choice, "k", 0)
     title = f"The {choice.by} suggests k = {k}" if k else f"The knee is at ε = {choice.eps:.3g}"
-    xlim, margin = (curve.index[0] - 0.5, curve.index[-1] + 0.5), 0.1 * np.ptp(curve) or 0.1
-    ylim = curve.min() - margin, curve.max() + margin
+    margins = np.outer([0.3 + len(curve) / 30, 0.1 * np.ptp(curve) or 0.1], [-1, 1])
+    xlim, ylim = map(tuple, margins + np.array([curve.index[[0, -1]], curve.agg(["min", "max"])]))
     return Panel((620, 0, 320, 340), title, curve.index.name, curve.name, xlim, ylim)
 
 

@@ -188,7 +188,7 @@ def export(form: Form, bench: Any) -> Parts:
         said.value = tag("b", f"{name} went to {place.value}.")
 
     box = form.widget(w.Text, partial(w.Text, "clusters", description="Name"))
-    said = form.html("For Excel, a date like 09/10/2024 needs its order set on the Columns tab.")
+    said = form.html("Excel gets dates as dates if the order of day and month is known.")
     place = form.menu("To", ["your downloads", "the notebook's folder"])
     buttons = [form.control(w.Button, kind, partial(save, end)) for kind, end in KINDS.items()]
     yield from (form.row(box, place, *buttons), said)
