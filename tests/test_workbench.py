@@ -558,3 +558,9 @@ def test_a_year_of_two_digits_gets_no_wrong_century():
     assert pd.to_datetime(days, unit="D").dt.year.tolist() == [1955, 1985, 2004]
     bench.export("out.xlsx")
     pd.testing.assert_frame_equal(cl.load("out.xlsx").drop(columns="cluster"), table)
+
+
+def test_the_suggested_radius_keeps_the_points_at_the_knee():
+    analysis = analysed(cl.datasets.iris().iloc[:, 2:3], method="DBSCAN")
+    at_most = analysis.choice.curve <= analysis.choice.eps * (1 + 1e-9)
+    assert len(analysis.model.core_sample_indices_) == at_most.sum()

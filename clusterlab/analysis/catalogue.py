@@ -1,7 +1,7 @@
 """The methods on offer: what each can take, how it starts, and how many rows it may have."""
 
-import math
 from contextlib import suppress
+from decimal import ROUND_UP, Context
 from typing import Any
 
 import numpy as np
@@ -77,8 +77,8 @@ def eps_for(method: Any, data: Data) -> choosing.EpsChoice | None:
 
 def settings(method: Method, k: int, choice: Any) -> dict[str, Any]:
     """The chosen ε, or else k, by the method's name for it; nothing if it takes neither."""
-    if isinstance(choice, choosing.EpsChoice):
-        return {"eps": float(f"{choice.eps:.3g}")}
+    if isinstance(choice, choosing.EpsChoice):  # rounded down, it would lose the knee's points
+        return {"eps": float(Context(3, ROUND_UP).create_decimal(str(choice.eps)))}
     return {name: k} if (name := k_name(method)) else {}
 
 
@@ -88,9 +88,9 @@ def _most_rows(method: Any, data: Data) -> float:
     if name == "Cobweb":
         return 250_000 // data.dimensions
     if name not in ("KMedoids", "Diana") and metric in (None, "precomputed"):
-        return math.inf
+        return np.inf
     stores_pairs = getattr(method, "linkage", name) in ("average", "complete", "KMedoids", "Diana")
     if stores_pairs or metric != "euclidean":
         return 5000
     is_indexed = name != "AgglomerativeClustering" and data.dimensions <= 5
-    return 200_000 if is_indexed else int(round(math.sqrt(4e9 / max(data.dimensions, 10)), -2))
+    return 200_000 if is_indexed else int(round(np.sqrt(4e9 / max(data.dimensions, 10)), -2))
