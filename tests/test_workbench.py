@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import zipfile
+from functools import partial
 
 import ipywidgets as w
 import numpy as np
@@ -23,6 +24,7 @@ from clusterlab.widgets.picture import Picture
 from clusterlab.widgets.player import Player
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+read_excel = partial(pd.read_excel, engine="openpyxl")
 AWKWARD = ["<b>x</b>", "cost $ (US$)", "=1+1", "体重 'g' \"\\\n"]
 
 
@@ -166,7 +168,7 @@ def test_a_date_that_reads_both_ways_is_settled_by_a_menu(choice, first):
         bench.analysis.prepared.original["day"][0] == (pd.Timestamp(first) - pd.Timestamp(0)).days
     )
     pd.testing.assert_frame_equal(rerun(bench.script, table=table), bench.labelled)
-    assert pd.read_excel(io.BytesIO(bench.content(".xlsx")))["day"][0] == pd.Timestamp(first)
+    assert read_excel(io.BytesIO(bench.content(".xlsx")))["day"][0] == pd.Timestamp(first)
 
 
 def test_the_default_is_k_means_on_standardised_columns():
@@ -483,7 +485,7 @@ def test_a_customer_table_joins_back_row_for_row():
         turn(bench, title)
         assert "customers.csv: KMeans puts 119 rows in 2 clusters" in text_of(bench)
         assert not bench.error.value
-    for ending, read in [(".csv", pd.read_csv), (".xlsx", pd.read_excel)]:
+    for ending, read in [(".csv", pd.read_csv), (".xlsx", read_excel)]:
         found = read(io.BytesIO(bench.content(ending)), dtype=str)
         same = ["CustomerNo", "ZipCode", "visits"]
         pd.testing.assert_frame_equal(found[same], table[same])

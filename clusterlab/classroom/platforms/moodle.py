@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from ...core.spreadsheet import inert
 from ...core.words import count
-from ...reading.cells import Rows
+from ...reading.lines import Rows
 from ..source import Assignment
 from .roster import Roster, Sender, Table, Total, written_like
 

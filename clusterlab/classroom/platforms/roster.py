@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ...core.words import listed
-from ...reading.cells import Rows
+from ...reading.lines import Rows
 from ..source import Assignment
 from ..work import canonical
 
