@@ -560,3 +560,8 @@ def test_a_column_called_hash_is_no_comment(load):
 def test_the_gaps_of_one_long_column_keep_their_places(load):
     table = load("x\n" + "1.5\n2.5\n\n3.5\n4.5\n" * 400)
     assert np.flatnonzero(table["x"].isna()).tolist() == list(range(2, 2000, 5))
+
+
+def test_an_accent_is_one_character_in_names_and_cells(load):
+    table = load("Gro\u0308ße,x\nZoe\u0308,1\nZoë,2\n")
+    assert table["Größe"].tolist() == ["Zoë", "Zoë"]

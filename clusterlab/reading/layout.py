@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
+from unicodedata import normalize
 
 from ..core.spreadsheet import unguarded
 from ..core.words import distinct, listed, shorten
@@ -17,10 +18,9 @@ FOOTNOTE, SOURCE = re.compile(r"[*#©]|[\w ]+:|(\S+ ){6}"), re.compile("(?i)(sou
 class Layout:
     """`rows` are those of the examined lines that are data. The lines not examined are data too."""
 
-    names: list[Any]
-
     def __init__(self, lines: Lines, header: bool | None, skip: list[int]) -> None:
         self.lines, self.skip, self.notes = lines, set(skip), list[str]()
+        self.names: list[Any] = []
         comments = next(re.finditer(rb"(#.*\n)*", lines.content))[0].count(b"\n")
         if not (rows := self._written(range(TOP + comments + len(skip)))):
             raise ValueError("It holds no table.")
@@ -62,7 +62,7 @@ class Layout:
         if self.matrix or header or (header is None and top.has_header()):
             self.names, heads = (["", *self.matrix], [top.line]) if self.matrix else top.names()
             return top.line, heads
-        self.names, above, line = [], top.rows.get(top.line - 1, []), top.line - 1
+        above, line = top.rows.get(top.line - 1, []), top.line - 1
         may_be_row = len(above) == top.width and 0 not in top.numeric and not any(above[1:])
         doubt = "a row with no values. Pass header=False" * may_be_row
         if len(above) == 1 and top.width == 2 and self.lines.sep == ",":
@@ -143,7 +143,7 @@ class Layout:
 
     def _name_all(self, width: int) -> None:
         """With no header the columns are numbered, and one that seems empty does not count."""
-        given = [unguarded(" ".join(name.split("\n"))) for name in self.names]
+        given = [unguarded(normalize("NFC", name.replace("\n", " "))) for name in self.names]
         given += [""] * (width - len(given))
         columns = (c for c, cells in enumerate(zip(*self.rows.values())) if any(cells))
         used = {c: place for place, c in enumerate(columns)}

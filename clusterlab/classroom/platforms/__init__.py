@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 from ...reading.lines import Rows
 from ...reading.load import lines_of
@@ -40,4 +41,5 @@ def _is_shaped_like_a_worksheet(rows: Rows) -> bool:
 def _rows(path: Path) -> Rows:
     lines = lines_of(path)
     lines = lines_of(path, "\t") if lines.sep == " " else lines  # "Student id" is one cell
-    return lines.examine(range(lines.count + 1))
+    rows = lines.examine(range(lines.count + 1))
+    return {line: [normalize("NFC", cell) for cell in row] for line, row in rows.items()}
