@@ -1,7 +1,6 @@
 """The methods on offer: what each can take, how it starts, and how many rows it may have."""
 
 from contextlib import suppress
-from decimal import ROUND_UP, Context
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..core.data import Data
 from ..core.method import Method
 from ..core.mixed_method import MixedMethod
 from ..core.words import count
+from ..methods.dbscan.radius import rounded_up
 
 NAMES = (
     *("KMeans", "MiniBatchKMeans", "KMedoids", "XMeans", "GaussianMixture", "FuzzyCMeans"),
@@ -78,7 +78,7 @@ def eps_for(method: Any, data: Data) -> choosing.EpsChoice | None:
 def settings(method: Method, k: int, choice: Any) -> dict[str, Any]:
     """The chosen ε, or else k, by the method's name for it; nothing if it takes neither."""
     if isinstance(choice, choosing.EpsChoice):  # rounded down, it would lose the knee's points
-        return {"eps": float(Context(3, ROUND_UP).create_decimal(str(choice.eps)))}
+        return {"eps": rounded_up(choice.eps)}
     return {name: k} if (name := k_name(method)) else {}
 
 

@@ -21,6 +21,7 @@ from .style import write
 from .view import View
 
 Layer = Callable[[list[Axes]], None]
+JPEG: dict[str, Any] = {"quality": 95, "subsampling": 0}
 
 # Titles and axes seldom change, so their pixels are kept: the latest few, not one for each player.
 _backdrops: deque[tuple[tuple[Any, ...], Any]] = deque(maxlen=3)
@@ -62,7 +63,7 @@ class Canvas:
     def jpeg(self, view: View, step: Step) -> bytes:
         """Four times quicker to make than a PNG; with colour at full resolution, text is sharp."""
         file = io.BytesIO()
-        self.image(view, step).save(file, "jpeg", quality=95, subsampling=0)
+        self.image(view, step).save(file, "jpeg", **JPEG)
         return file.getvalue()
 
     def vector(self, view: View, step: Step, kind: str) -> bytes:

@@ -18,7 +18,7 @@ from ..comparing import Trial, matched, read, trial
 from ..core.data import Data
 from ..core.numeric import NOISE, Ints
 from ..core.pairing import paired_rows
-from ..core.words import count, shorten
+from ..core.words import count, distinct, shorten
 from . import marks
 from .panel import Panel
 from .plane import Plane
@@ -133,16 +133,15 @@ def named_methods(methods: Any, unsaid: tuple[str, ...] = ()) -> dict[str, Any]:
     """Name the methods of a list. The parameters in `unsaid` stay out of the names."""
     if not isinstance(methods, Mapping):
         methods = list(methods) if isinstance(methods, list | tuple) else [methods]
-        kinds, seen, named = Counter(type(m).__name__ for m in methods), Counter[str](), {}
+        kinds, names = Counter(type(m).__name__ for m in methods), []
         for method in methods:
             name = type(method).__name__
             if kinds[name] > 1:  # tell them apart by their settings, then by number
                 written = " ".join(repr(method).partition("(")[2][:-1].split()).split(", ")
                 settings = ", ".join(s for s in written if s.partition("=")[0] not in unsaid)
                 name = f"{name.removesuffix('Clustering')} {settings}".strip()
-            seen[name] += 1
-            named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = method
-        methods = named
+            names.append(name)
+        methods = dict(zip(distinct(names, "{} ({})", 2), methods))
     if not methods:
         raise ValueError("compare needs at least one method.")
     for method in methods.values():

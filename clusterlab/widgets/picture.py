@@ -15,11 +15,12 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..core.numeric import Floats
+from ..views.canvas import JPEG
 from ..views.style import legible
 from .styles import CSS, KEYS_JS, static
 
 SHARPNESS = 1.5  # pixels drawn for each one of the page
-OPTIONS: Any = {"png": {"compress_level": 2}, "jpeg": {"quality": 95, "subsampling": 0}}
+OPTIONS: Any = {"png": {"compress_level": 2}, "jpeg": JPEG}
 
 
 class Picture(anywidget.AnyWidget):
