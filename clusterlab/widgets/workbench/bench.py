@@ -1,7 +1,7 @@
 """`explore`: one recipe, its result, and the tabs that show them."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from operator import is_not
 from os import PathLike
 from pathlib import Path
@@ -49,8 +49,8 @@ class Workbench(Results, w.VBox):
         self._top, self._tabs = Form(self, tabs.top), w.Tab([*self.pages.values()])
         self._tabs.titles = list(self.pages)
         w.VBox.__init__(self, [self._top, self.error, self._tabs])
-        self.add_class("cl-sheet").add_class("cl-bench").act(self._show)
-        self._tabs.observe(lambda _: self.act(self._show), "selected_index")
+        self.add_class("cl-sheet").add_class("cl-bench").act(lambda: None)
+        self._tabs.observe(lambda _: self.act(lambda: None), "selected_index")
 
     def start(self, given: Source | Path, **choices: Any) -> None:
         """Go to another table or file, and to the tab that then needs attention."""
@@ -65,7 +65,7 @@ class Workbench(Results, w.VBox):
         self.path, self.settings = str(path), {n: v for n, v in settings.items() if v != ""}
         self.tell(f"Reading {Path(path).name}", 0)
         try:
-            source, self.refusal = Source(load(path, **self.settings)), ""
+            source, self.refusal = Source(load(path, **self.settings), read=True), ""
         except (Exception, KeyboardInterrupt) as error:
             source, self.refusal = None, str(error) or "Interrupted."
         return source
@@ -121,8 +121,8 @@ class Workbench(Results, w.VBox):
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget; and for readers with no kernel, the result and its clusters as a page."""
         page: str = reports.summary(self)
-        with suppress(ValueError):
-            page += figures.Scatter().of(self.analysis, self.drawn).as_html()
+        with suppress(ValueError), closing(figures.Scatter()) as picture:
+            page += picture.of(self.analysis, self.drawn).as_html()
             page += reports.portraits(self.analysis, self.describe())
         return super()._repr_mimebundle_(**options) | {"text/html": page, "text/plain": repr(self)}
 

@@ -53,20 +53,20 @@ class Transfer(anywidget.AnyWidget):
 class Source:
     """It holds a copy, so that later changes to the user's table cannot part it from its labels."""
 
-    def __init__(self, table: Any, name: str = "", code: str = GIVEN) -> None:
+    def __init__(self, table: Any, name: str = "", code: str = GIVEN, read: bool = False) -> None:
         self.table, attrs = pd.DataFrame(as_pandas(table)).copy(), getattr(table, "attrs", {})
         self.settings, self._code = dict(attrs.get("loaded", {})), code
         self.path, self.notes = self.settings.pop("path", ""), attrs.get("notes", [])
-        self.name = name or Path(self.path).name or "Your table"
+        self.name, self._is_read = name or Path(self.path).name or "Your table", read
 
     understood = cached_property(lambda self: understand(self.table))
     uses = cached_property(lambda self: Recipe.suggested(self.table).uses)
 
     @cached_property
     def loading(self) -> str:
-        """The script's line for `table`. A loaded table may have been edited since, so check."""
+        """The script's line for `table`. Unless we `read` the file, it may have been edited."""
         with suppress(OSError, ValueError):
-            if self.path and load(self.path, **self.settings).equals(self.table):
+            if self.path and (self._is_read or load(self.path, **self.settings).equals(self.table)):
                 return call("table = cl.load", repr(self.path), **self.settings)
         return self._code
 
