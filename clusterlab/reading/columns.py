@@ -95,7 +95,7 @@ class Column:
     """How some cells are written. `amounts`, `words`, `units` and `marked` hold shapes."""
 
     def __init__(self, cells: Any, missing: Collection[str]) -> None:
-        self._lines, (self._codes, distinct) = cells.index, pd.factorize(np.asarray(cells, object))
+        self._given, (self._codes, distinct) = cells, pd.factorize(np.asarray(cells, object))
         self.cells = ["" if cell in missing else cell for cell in map(str.strip, distinct)]
         self._forms, self._shapes = pd.factorize(np.array(shapes(self.cells), object))
         counts = zip(self._shapes, np.bincount(self._forms[self._codes]).tolist())
@@ -182,7 +182,7 @@ class Column:
         rows = {
             c: np.argmax(self._codes == self.cells.index(c)) for c in self.shaped(wanted)[:most]
         }
-        return listed(f"{cell!r} on line {self._lines[row]}" for cell, row in rows.items())
+        return listed(f"{cell!r} on line {self._given.index[row]}" for cell, row in rows.items())
 
     def _reader(self, shape: str, mark: str, kind: type) -> Callable[[str], Any]:
         if not (found := self.amounts.get(shape)) or not found.sign:

@@ -61,13 +61,15 @@ def load(
             table = weka.table(as_utf8(_content(path), encoding).decode(), missing)
         else:
             layout = Layout(lines_of(path, sep, encoding, sheet), header, skip)
-            if totals != "keep":
-                (sums.drop if totals else sums.refuse)(layout)
+            if totals == "drop":
+                sums.drop(layout)
+            if not totals and sums.ends_in_total(layout):
+                sums.refuse(layout)
             with TemporaryDirectory() as folder:
                 layout.lines.move(layout.rows, Path(folder, "rows"))
                 table = typed(layout, decimal, missing, text)
-            if not totals:
-                sums.refuse(layout, table)
+            if not totals and sums.adds_up(table):
+                sums.refuse(layout)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
     table.attrs["loaded"] = given | {"path": str(path)}  # for the workbench's script

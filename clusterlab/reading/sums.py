@@ -24,16 +24,18 @@ def drop(layout: Layout) -> None:
         raise ValueError("It has no rows but totals.")
 
 
-def refuse(layout: Layout, table: pd.DataFrame | None = None) -> None:
-    """Judge the last row by its label, or by its numbers. Only the user can be sure of it."""
+def ends_in_total(layout: Layout) -> bool:
+    """By the last row's label. One that comes again is only a category."""
     *others, last = layout.rows.values()
-    recurs = any(next(filter(None, last)) in row for row in others)  # so it is only a category
-    line, labelled = max(layout.rows), _labelled(layout)
-    if (line in labelled and others and not recurs) if table is None else _adds_up(table):
-        also = listed(i for i in labelled if i != line)
-        words = f"The last row, on line {line}, looks like a total of the others. "
-        words += f"So does line {also}. " if also else ""
-        raise ValueError(f'{words}Pass totals="drop" to leave totals out, or else totals="keep".')
+    recurs = any(next(filter(None, last)) in row for row in others)
+    return max(layout.rows) in _labelled(layout) and bool(others) and not recurs
+
+
+def refuse(layout: Layout) -> None:
+    also = listed(line for line in _labelled(layout) if line != max(layout.rows))
+    words = f"The last row, on line {max(layout.rows)}, looks like a total of the others. "
+    words += f"So does line {also}. " if also else ""
+    raise ValueError(f'{words}Pass totals="drop" to leave totals out, or else totals="keep".')
 
 
 def _labelled(layout: Layout) -> list[int]:
@@ -47,7 +49,7 @@ def _labelled(layout: Layout) -> list[int]:
     return [i for i, label in found.items() if i > end or re.search("total|sum|gesamt", label)]
 
 
-def _adds_up(table: pd.DataFrame) -> bool:
+def adds_up(table: pd.DataFrame) -> bool:
     columns = (cells.to_numpy() for _, cells in table.items() if cells.dtype.kind in "if")
     telling = (x for x in columns if isfinite(x[-1]) and np.count_nonzero(abs(x[:-1]) > 0) > 2)
     sums = [isclose(np.nansum(x[:-1]), x[-1], rel_tol=1e-3) for x in telling]
