@@ -1,7 +1,8 @@
 """How people write numbers, and from a column of text to numbers, if that is what it holds."""
 
+import io
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 from unicodedata import is_normalized, normalize
@@ -37,6 +38,8 @@ ONES = bytes.maketrans(b"23456789", b"11111111")
 CODE = re.compile(r"0\d+|\+?\d{16,}")  # as a number, it would lose zeros or digits
 CASED = re.compile(r"M[gm]|[kKMGT]b")  # not mg or mm, and bits rather than bytes
 FEW = 12  # different answers, as on a form
+EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1." else {}  # later, it always is
+ONE_COLUMN = {"lineterminator": ";", "header": None, "low_memory": False} | EXACT
 
 
 class Amount(NamedTuple):
@@ -79,16 +82,19 @@ def shapes(cells: Iterable[str]) -> list[str]:
 
 def as_text(cells: pd.Series, missing: list[str], exactly: bool) -> pd.Series:
     """An é may be one character or two, and would make two categories if not normalised."""
-    joined = "\0".join(["", *cells.tolist(), ""])
+    sample = cells.iloc[:: len(cells) // 1000 + 1]
+    texts = cells.tolist() if sample.is_unique else {*cells.tolist()}  # a set only if it is smaller
+    joined = "\0".join(["", *texts, ""])
     if any(s in joined for s in (" \0", "\t", "\xa0", "\0'")) or not is_normalized("NFC", joined):
-        cells = cells.map({text: unguarded(normalize("NFC", text.strip())) for text in {*cells}})
-    some = set(cells.iloc[:: len(cells) // 1000 + 1])
-    if not exactly and {*map(str.lower, some)} == {"true", "false"} == {*cells.str.lower()}:
+        clean = {text: unguarded(normalize("NFC", text.strip())) for text in texts}
+        cells, sample, texts = cells.map(clean), sample.map(clean), clean.values()
+    some = set(sample)
+    if not exactly and {*map(str.lower, some)} == {"true", "false"} == {*map(str.lower, texts)}:
         return cells.str.lower() == "true"
     gaps = {"", *missing} | (set() if exactly else MISSING | {"" if "+" in some else "-"})
     if len(some - gaps) > 5 and all(re.fullmatch("[A-Z]{2}", text) for text in some - gaps):
         gaps -= {"NA"} - {*missing}  # among such codes, it is Namibia or North America
-    return cells.mask(cells.isin(gaps)).infer_objects()
+    return (cells if gaps.isdisjoint(texts) else cells.mask(cells.isin(gaps))).infer_objects()
 
 
 class Column:
@@ -154,16 +160,14 @@ class Column:
         if not self.marks:
             only = ([s for s, a in self.amounts.items() if a.marks == {mark}] for mark in ".,")
             return f"has another decimal mark in {self.where(min(only, key=self.share))}"
+        if self.mark(*clues):
+            return ""
         doubt = "which may be thousands or have three decimals. Name the decimal mark"
-        advice = f'has {self.where(self.marked, 1)}, {doubt}: decimal="." or decimal=","'
-        return "" if self.mark(*clues) else advice
+        return f'has {self.where(self.marked, 1)}, {doubt}: decimal="." or decimal=","'
 
     def as_numbers(self, mark: str) -> tuple[Any, list[str]]:
         """The values; and remarks on a unit, a flag, brackets, a dash or a guess at the mark."""
-        digits = "".join(shape[found.digits] for shape, found in self.amounts.items())
-        kind = float if {mark, *"eEn"} & {*digits} or len(self.amounts) < len(self._shapes) else int
-        readers = [self._reader(shape, mark, kind) for shape in self._shapes]
-        values = [readers[form](cell) for cell, form in zip(self.cells, self._forms.tolist())]
+        values = self._values(mark)
         guessed = self.marked if len(self.marks) == 2 else ()
         odd = {
             a.sign: s for s, a in self.amounts.items() if a.is_odd or (a.symbol and s in guessed)
@@ -171,7 +175,7 @@ class Column:
         some = [self.cells.index(self.shaped([shape])[0]) for shape in odd.values()]
         remarks = [f"has {self.cells[i]!r}, which is read as {values[i]:.15g}" for i in some]
         unit = [f"is in {unit}" for unit in self.units.values()][:1]
-        return np.array(values)[self._codes], unit + remarks
+        return values[self._codes], unit + remarks
 
     def shaped(self, wanted: Collection[str]) -> list[str]:
         """The different cells that have one of these shapes."""
@@ -184,9 +188,14 @@ class Column:
         }
         return listed(f"{cell!r} on line {self._given.index[row]}" for cell, row in rows.items())
 
-    def _reader(self, shape: str, mark: str, kind: type) -> Callable[[str], Any]:
-        if not (found := self.amounts.get(shape)) or not found.sign:
-            return lambda _: kind(0 if found else "nan")
-        digits, sign = found.digits, found.sign
-        group = max({*shape[digits]} - {mark, *"01eE+-iInf"}, default=" ")  # between thousands
-        return lambda cell: sign * kind(cell[digits].replace(group, "").replace(mark, "."))
+    def _values(self, mark: str) -> Any:
+        """Cells of one shape have their digits in the same place, and the same sign."""
+        found = [self.amounts.get(shape) for shape in self._shapes]
+        signs = np.array([a.sign if a else np.nan for a in found])[self._forms]
+        places = np.array([a.digits if a and a.sign else slice(0) for a in found])[self._forms]
+        text = ";".join([cell[place] or "0" for cell, place in zip(self.cells, places.tolist())])
+        used = {*"".join(shape[a.digits] for shape, a in self.amounts.items())}
+        for separator in used - {mark, *"01eE+-iInf"}:  # between thousands
+            text = text.replace(separator, "")
+        sizes = pd.read_csv(io.StringIO(text.replace(mark, ".")), **ONE_COLUMN)[0]
+        return signs * sizes.to_numpy(None if sizes.dtype.kind == "i" else float)

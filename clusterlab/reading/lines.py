@@ -16,12 +16,11 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from ..core.threads import in_parallel
-from .columns import is_number, shapes
+from .columns import EXACT, is_number, shapes
 
 Rows = dict[int, list[str]]  # by the line on which each starts, counted from 1
 NEWLINE, QUOTE = b'\n"'
 PIECE = 2**18  # bytes to scan at once
-EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1." else {}  # later, it always is
 SAMPLE = re.compile(rb"(?:#.*\n)*((?:.*\n){0,5}(?:.{0,2000}\n){0,60})")  # to judge the separator
 PADDING = rb'(?<![\0\n])\0+(?=[,;\t\r\n"])|\0+\Z'  # that some exports leave after a cell
 JOINED = re.compile(r"[;|\t]|,(?! )|^[-\d.]+ +[-\d. ]+$")  # signs that a cell is really several
