@@ -11,6 +11,7 @@ from .. import choosing
 from ..core.data import Data
 from ..core.method import Method
 from ..core.mixed_method import MixedMethod
+from ..core.parameters import k_name
 from ..core.words import count
 from ..methods.dbscan.radius import rounded_up
 
@@ -19,7 +20,6 @@ NAMES = (
     *("AgglomerativeClustering", "Diana", "MSTClustering", "Birch", "DBSCAN", "HDBSCAN"),
     *("Sting", "Clique", "KPrototypes", "Cobweb", "SOM", "SeededKMeans", "COPKMeans", "PCKMeans"),
 )
-K_NAMES = ("n_clusters", "n_components")
 RESTARTS = {"KMeans": 10, "MiniBatchKMeans": 3, "GaussianMixture": 3}
 
 
@@ -27,11 +27,6 @@ def blank(name: str) -> Any:
     if name not in NAMES:
         raise ValueError(f"There is no method {name!r}. Choose from {', '.join(NAMES)}.")
     return getattr(clusterlab, name)()
-
-
-def k_name(method: Method) -> str | None:
-    """What the method calls its number of clusters, if it has to be told."""
-    return next((name for name in K_NAMES if hasattr(method, name)), None)
 
 
 def takes(method: Method, gaps: bool = False) -> bool:

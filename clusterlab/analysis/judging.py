@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.numeric import NOISE, Floats, Ints
+from ..core.parameters import k_name
 from ..core.words import listed
 from ..measures import adjusted_rand, davies_bouldin, purity, silhouette
 from .analysis import Analysis, silent
-from .catalogue import k_name
 
 ROUNDS, SHARE = 10, 0.8
 STABLE = 0.75  # Hennig's rule of thumb for a cluster's mean Jaccard index

@@ -16,10 +16,10 @@ from ..core.data import Data
 from ..core.mixed import as_mixed
 from ..core.numeric import Ints
 from ..core.pairing import POSITION, as_pandas, paired_rows, row_names
-from ..core.parameters import Rule
+from ..core.parameters import Rule, k_name
 from ..core.words import count, distinct, listed
 from ..measures.scaling import standardize
-from .catalogue import blank, eps_for, k_name, takes
+from .catalogue import blank, eps_for, takes
 from .columns import as_categories, as_numbers, is_dates, named
 from .recipe import Recipe
 from .structure import Structure, structure
@@ -49,19 +49,22 @@ def prepare(
     one_hot : whether each category becomes a column of 0 and 1, for methods that need numbers.
     dayfirst : whether 09/10/2024 is in October, if no other date in its column tells.
     """
+    return _ready(typed(table, numbers, categories, dayfirst), scaling, missing, one_hot)
+
+
+def _ready(X: pd.DataFrame, scaling: str, missing: str, one_hot: bool) -> pd.DataFrame:
     Rule(options=list(SCALINGS)).check("scaling", scaling)
     Rule(options=("fill", "drop", "keep")).check("missing", missing)
-    X = typed(table, numbers, categories, dayfirst).rename_axis(POSITION)
-    gaps = X.isna()
+    gaps, categories = X.isna(), [name for name, kind in X.dtypes.items() if kind == "category"]
     kept = gaps.to_numpy().mean(axis=1) <= (0 if missing == "drop" else 0.5)
     if kept.sum() < 2 or gaps[kept].all().any():
         advice = f" Leave out column {gaps.sum().idxmax()!r}, which has the most gaps."
         raise ValueError("Too few rows have values to cluster." + advice * bool(gaps.any().any()))
-    X, gaps = X[kept], gaps[kept]
+    X, gaps = X[kept].rename_axis(POSITION), gaps[kept]
     with_gaps = X.columns[gaps.any()]
     X = X.fillna({n: X[n].mode()[0] if n in categories else X[n].median() for n in with_gaps})
-    if len(numbers):
-        X[list(numbers)] = SCALINGS[scaling](X[list(numbers)].to_numpy())
+    if numbers := [name for name in X if name not in categories]:
+        X[numbers] = SCALINGS[scaling](X[numbers].to_numpy())
     X = X.mask(gaps) if missing == "keep" else X
     sizes = {name: X[name].nunique() for name in categories if one_hot}
     if sum(sizes.values()) * len(X) > MOST_ONE_HOT:
@@ -106,10 +109,8 @@ def labelled(table: Any, labels: Any, rows: Any = slice(None)) -> pd.DataFrame:
 def preparation(recipe: Recipe) -> dict[str, Any]:
     """The arguments of `prepare`. A distance matrix needs no preparing."""
     method = blank(recipe.method_name)
-    missing = "fill" if recipe.missing == "keep" and not takes(method, True) else recipe.missing
-    how = {name: getattr(recipe, name) for name in ("numbers", "categories", "dayfirst")}
-    how = {name: value for name, value in how.items() if value not in (None, [])}
-    how |= {"scaling": recipe.scaling, "missing": missing}
+    how = {name: value for name, value in recipe.data.items() if value not in (None, [])}
+    how |= {"missing": "fill"} if recipe.missing == "keep" and not takes(method, True) else {}
     how |= {"one_hot": True} if recipe.categories and not takes(method) else {}
     return {} if recipe.is_matrix else how
 
@@ -125,7 +126,7 @@ class Prepared:
         self.table, self.how, numbers = table, how, how.get("numbers", [])
         if how:
             cells = typed(table, numbers, how.get("categories", []), how.get("dayfirst"))
-            X = prepare(cells, **how)
+            X = _ready(cells, how["scaling"], how["missing"], "one_hot" in how)
             self.rows, self.data = X.index.to_numpy(), as_mixed(X.set_axis(table.index[X.index]))
         else:
             cells = named(table)[[]]

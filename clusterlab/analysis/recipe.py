@@ -10,12 +10,13 @@ from pandas.api.types import is_hashable, is_list_like
 
 from ..core.checks import looks_like_distances
 from ..core.method import Method
-from ..core.parameters import Rule
+from ..core.parameters import K_NAMES, Rule, k_name
 from ..core.words import listed
-from .catalogue import K_NAMES, blank, k_name
+from .catalogue import blank
 from .columns import CATEGORY, CLASSES, LEFT_OUT, NUMBER, named, understand
 
 USES = {"numbers": NUMBER, "categories": CATEGORY, "classes": CLASSES, "leave_out": LEFT_OUT}
+DATA = ("numbers", "categories", "dayfirst", "scaling", "missing")  # these choices shape the data
 WAYS = ("silhouette", "elbow", "gap")
 CUTS = {*K_NAMES, "distance_threshold"}  # each settles the number of clusters
 # These are in the prepared data's units, as are centres. They mean nothing once the data changes.
@@ -40,6 +41,7 @@ class Recipe:
     is_matrix = property(lambda self: not self.uses)
     numbers = property(lambda self: self.used_as(NUMBER))
     categories = property(lambda self: self.used_as(CATEGORY))
+    data = property(lambda self: {name: getattr(self, name) for name in DATA})
     classes = property(lambda self: next(iter(self.used_as(CLASSES)), None))
 
     @classmethod
@@ -66,7 +68,7 @@ class Recipe:
         Rule(options=WAYS).check("suggest_by", new.suggest_by)
         k, kept = k_name(method := blank(new.method_name)), new.parameters
         if "parameters" not in own:
-            kept = kept if new._data == self._data else self.without_units().parameters
+            kept = kept if new.data == self.data else self.without_units().parameters
             if choices.keys() & CUTS or "suggest_by" in own:
                 kept = {name: kept[name] for name in kept if name not in CUTS}
             if new.method_name != self.method_name:
@@ -80,10 +82,6 @@ class Recipe:
     def without_units(self) -> Self:
         kept = {n: v for n, v in self.parameters.items() if n not in IN_UNITS and is_hashable(v)}
         return replace(self, parameters=kept)
-
-    @property
-    def _data(self) -> tuple[Any, ...]:
-        return self.numbers, self.categories, self.scaling, self.missing, self.dayfirst
 
     def _with_uses(self, choices: dict[str, Any]) -> Self:
         uses = dict(self.uses)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import laplacian
+from scipy.spatial.distance import cdist, pdist
 from scipy.special import bdtr, ndtri
 from scipy.stats import rankdata
 from scipy.stats.contingency import association, chi2_contingency, crosstab
@@ -18,7 +19,7 @@ from sklearn.neighbors import kneighbors_graph
 
 from ..core.checks import count_distinct_rows
 from ..core.data import Data
-from ..core.numeric import TIE, Bools, Floats, Ints
+from ..core.numeric import TIE, Floats, Ints
 from ..methods.kmeans.algorithm import KMeans
 
 # A flat hump shows the deepest gaps by chance. Fewer than 1 in 100 uniform samples pass these.
@@ -79,11 +80,9 @@ def deepest_valley(points: Floats, ks: tuple[int, ...] = KS) -> float:
     most = count_distinct_rows(data, max(len(data) // 10, 2))
     for k in (k for k in ks if k <= most):
         model = KMeans(k, n_init=3 if k == 2 else 1, max_iter=30).fit(data)
-        centres, labels = model.cluster_centers_, model.labels_
         here, between = np.zeros((2, k, k, len(TUBES)), dtype=np.int64)
-        for a, b in combinations(range(k), 2):
-            theirs = (labels == a) | (labels == b)
-            here[a, b], here[b, a], between[a, b] = _counts(points, centres[[a, b]], theirs)
+        a, b = np.triu_indices(k, 1)  # every pair of centres
+        here[a, b], here[b, a], between[a, b] = _counts(points, model, a, b)
         there, between = here.swapaxes(0, 1), between + between.swapaxes(0, 1)
         chances = bdtr(between, between + np.minimum(here, there), 0.5)  # a sign test
         depths = -ndtri(chances.min(axis=2))
@@ -93,14 +92,17 @@ def deepest_valley(points: Floats, ks: tuple[int, ...] = KS) -> float:
     return deepest
 
 
-def _counts(points: Floats, centres: Floats, theirs: Bools) -> Ints:
+def _counts(points: Floats, model: KMeans, a: Ints, b: Ints) -> tuple[Floats, Floats, Floats]:
     """The points in equal stretches of each tube: at each centre, and where fewest between."""
-    way, seen = centres[1] - centres[0], points - centres[0]
-    along = seen @ way / (way @ way)
-    aside = np.einsum("ij,ij->i", seen, seen) / (way @ way) - along**2
-    widths = np.sort(aside[theirs])[(TUBES * theirs.sum()).astype(int)] + TIE
-    counts = (np.abs(along - STRETCHES) < 1 / 6).astype(float) @ (aside[:, None] <= widths)
-    return np.vstack([counts[:2], counts[2:].min(axis=0)])
+    centres, theirs = model.cluster_centers_, np.equal.outer([a, b], model.labels_).any(axis=0)
+    squared, length = cdist(centres, points, "sqeuclidean"), pdist(centres, "sqeuclidean")[:, None]
+    along = (squared[a] - squared[b] + length) / (2 * length)  # by the law of cosines
+    aside = squared[a] / length - along**2
+    places = np.outer(theirs.sum(axis=1), TUBES).astype(int)
+    widths = np.take_along_axis(np.sort(np.where(theirs, aside, np.inf)), places, axis=1) + TIE
+    in_stretch = np.abs(along - STRETCHES[:, None]) < 1 / 6
+    counts = np.sum(in_stretch[:, :, None] & (aside[:, None] <= widths[..., None]), axis=-1)
+    return counts[0], counts[1], counts[2:].min(axis=0)
 
 
 def eigengap(points: Floats) -> float:
@@ -138,8 +140,8 @@ def _smoothed_columns(data: Data) -> dict[int, Floats]:
         if len(values := np.unique(known := cells[~np.isnan(cells)])) > 1:
             drawn = np.where(np.isnan(cells), rng.choice(known, len(cells)), cells)
             at, unit = values.searchsorted(drawn), np.nan_to_num(cells, nan=np.median(known)).std()
-            padded = np.pad(values, 1, "reflect", reflect_type="odd")
-            edges = (padded[1:] + padded[:-1]) / 2
+            middles = (values[1:] + values[:-1]) / 2
+            edges = np.hstack([2 * values[0] - middles[0], middles, 2 * values[-1] - middles[-1]])
             smoothed[column] = rng.uniform(edges[at], edges[at + 1]) / unit
     return smoothed
 

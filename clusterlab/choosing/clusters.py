@@ -10,10 +10,11 @@ from ..core.checks import refuse_disguised_matrix
 from ..core.data import Data
 from ..core.mixed import as_measured, as_mixed
 from ..core.mixed_method import MixedMethod
+from ..core.numeric import first_lowest
 from ..core.parameters import Rule, generator
 from ..core.words import number
 from ..methods.kmeans.algorithm import KMeans
-from .curves import as_curve, centred, first_highest, ks_to_try, read_points, sse_curve, tries
+from .curves import as_curve, centred, ks_to_try, read_points, sse_curve, tries
 from .results import KChoice
 
 SHARP = 2  # an elbow is sharp if the fall into it is this many times the fall after it
@@ -34,7 +35,7 @@ def elbow(X: Any, max_k: int = 10, method: Any = None) -> KChoice:
     ks = ks_to_try(data, 1, max_k, fewest=3)
     sse = sse_curve(data, ks, method)
     falls = -np.diff(np.log(sse))
-    at = first_highest(falls[:-1] - falls[1:])
+    at = first_lowest(np.diff(falls))
     k, (this, following) = ks[at + 1], 1 - np.exp(-falls[at : at + 2])
     text = (
         f"The elbow is at k = {k}: that cluster cuts SSE by {this:.0%}, "
@@ -61,7 +62,7 @@ def silhouette(X: Any, max_k: int = 10, method: Any = None) -> KChoice:
     refuse_disguised_matrix(data, 'Pass a method that has metric="precomputed".')
     ks = ks_to_try(data, 2, max_k, fewest=1, needs_sse=False)
     scores = [measures.silhouette(data, labels, metric) for labels in tries(data, ks, method)]
-    at = first_highest(np.array(scores))
+    at = first_lowest(-np.array(scores))
     text = f"The mean silhouette is highest at k = {ks[at]}, where it is {number(scores[at])}."
     if scores[at] < WEAK:
         text += " That is weak: the clusters overlap, or there are none."

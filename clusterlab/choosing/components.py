@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ..core.numeric import first_lowest
 from ..core.words import count
-from .curves import as_curve, centred, first_highest, read_points
+from .curves import as_curve, centred, read_points
 from .results import KChoice
 
 SHARP = 2  # a fall is sharp if one variance is this many times the next
@@ -29,7 +30,7 @@ def pca(X: Any) -> KChoice:
     # With few points, the smallest variances fall steeply by chance.
     falls = (shares[:-1] / shares[1:])[: len(data) // 2]
     if falls.max(initial=0) >= SHARP:
-        dominant = first_highest(falls) + 1
+        dominant = first_lowest(-falls) + 1
         text = (
             f"PCA suggests k = {dominant + 1}: the variance falls most sharply after "
             f"{count(dominant, 'component')}, with {shares[:dominant].sum():.0%} of it."

@@ -11,8 +11,8 @@ from .. import measures
 from ..core.checks import as_data, count_distinct_rows, refuse_disguised_matrix
 from ..core.data import Data
 from ..core.method import Method
-from ..core.numeric import TIE, Floats, Ints
-from ..core.parameters import Rule
+from ..core.numeric import Floats, Ints
+from ..core.parameters import Rule, k_name
 from ..core.words import count
 from ..methods.kmeans.algorithm import KMeans
 
@@ -42,18 +42,12 @@ def ks_to_try(data: Data, least: int, max_k: int, fewest: int, needs_sse: bool =
 def tries(data: Data, ks: range, method: Any) -> Iterator[Ints]:
     """The labels for each k."""
     method = KMeans(n_init=10) if method is None else method
-    known = (
-        method.get_params()
-        if hasattr(method, "get_params") and not isinstance(method, type)
-        else {}
-    )
-    name = next((name for name in ("n_clusters", "n_components") if name in known), None)
-    if name is None:
+    if not (name := k_name(method)) or not hasattr(method, "get_params"):
         raise ValueError(
             "method must be a clusterer with n_clusters or n_components, such as KMeans(), "
             f"but it is {method!r}."
         )
-    wants_matrix = known.get("metric") == "precomputed"
+    wants_matrix = getattr(method, "metric", None) == "precomputed"
     for k in ks:
         if k == 1:
             yield np.zeros(len(data), dtype=np.int64)
@@ -70,10 +64,6 @@ def sse_curve(data: Data, ks: range, method: Any) -> Floats:
 
 def centred(data: Data) -> Floats:
     return data.local - data.local.mean(axis=0)
-
-
-def first_highest(values: Floats) -> int:
-    return int(np.argmax(values >= values.max() - TIE * abs(values.max())))
 
 
 def as_curve(values: Any, places: range, name: str, across: str = "k") -> pd.Series:

@@ -32,6 +32,16 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, numba.njit(function, fastmath=flags, **options))
 
 
+@kernel
+def first_lowest(values: Floats) -> int:
+    """The place of the lowest value, or of the first that ties with it."""
+    lowest = min(values)
+    for place in range(len(values)):
+        if values[place] <= lowest + TIE * abs(lowest):
+            return place
+    return 0  # only infinity can lead here
+
+
 def number_by_first_row(groups: Ints) -> Ints:
     """Number groups 0, 1, 2, … in the order in which the rows first mention them.
 

@@ -48,6 +48,12 @@ class Rule:
 
 
 COUNT = Rule(at_least=1, whole=True)
+K_NAMES = ("n_clusters", "n_components")
+
+
+def k_name(method: Any) -> str | None:
+    """What the method calls its number of clusters, if it has to be told."""
+    return next((name for name in K_NAMES if hasattr(method, name)), None)
 
 
 def generator(random_state: Any) -> np.random.Generator:

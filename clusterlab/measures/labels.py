@@ -39,7 +39,7 @@ def read_labels(labels: Any, parameter: str = "labels") -> Labels:
             f"{parameter} is missing (NaN) in row {column.index[codes.argmin()]}. "
             "Drop such rows, or label them −1 for noise."
         )
-    real = np.array([name not in (NOISE, str(NOISE)) for name in names])
+    real = np.array([name not in (NOISE, str(NOISE)) for name in names.tolist()])
     return Labels(np.where(real, np.cumsum(real) - 1, NOISE)[codes], names[real].tolist())
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.data import Data
-from ..core.numeric import TIE, Floats, Ints
+from ..core.numeric import TIE, Floats, Ints, first_lowest
 from ..core.words import listed, sentence
 from .kmeans.seeding import given_centers
 
@@ -43,7 +43,7 @@ def largest(shares: Floats) -> Ints:
 def least_certain(data: Data, shares: Floats) -> str:
     """A sentence on the point that is most divided."""
     certainty = shares.max(axis=1)
-    row = int(np.argmax(certainty <= certainty.min() * (1 + TIE)))
+    row = first_lowest(certainty)
     mine, name = shares[row], data.name(row)
     if certainty[row] >= 0.995:
         return "Every point has over 99% in one cluster."

@@ -11,12 +11,12 @@ from matplotlib.path import Path
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from ..analysis.catalogue import K_NAMES, k_name
 from ..comparing import Trial, matched, trial
 from ..core.checks import as_data
 from ..core.method import Method
 from ..core.numeric import NOISE, Ints
 from ..core.pairing import paired_rows
+from ..core.parameters import K_NAMES, k_name
 from ..core.words import count, listed, shorten
 from ..views.comparison import named_methods
 from ..views.grouping import draw_answers, draw_groups

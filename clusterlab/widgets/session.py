@@ -15,7 +15,7 @@ from ..core.method import Method
 from ..core.mixed import as_mixed
 from ..core.mixed_method import MixedMethod
 from ..core.numeric import Floats
-from ..core.parameters import on_screen
+from ..core.parameters import k_name, on_screen
 from ..core.run import Run, Step
 from ..datasets.menu import MATRICES, POINTS, TABLES
 from ..views.plane import Plane
@@ -112,9 +112,8 @@ class Session:
             usual = "euclidean" if self._own.data.is_matrix else vars(self._own.method)["metric"]
             method = method.adjusted(metric="precomputed" if data.is_matrix else usual)
         method = method.adjusted(**method.suited_to(data))
-        for parameter in "n_clusters", "n_components":
-            if isinstance(k := getattr(method, parameter, None), int):
-                method.set_params(**{parameter: count_distinct_rows(data, k)})
+        if (parameter := k_name(method)) and isinstance(k := getattr(method, parameter), int):
+            method.set_params(**{parameter: count_distinct_rows(data, k)})
         return State(method, data, Plane.of(data), name)
 
     def _enter(self, state: State) -> None:

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist, pdist
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import TIE, Floats, Ints
+from ...core.numeric import Floats, Ints, first_lowest
 from ...core.parameters import COUNT, Control, Rule, Slider, generator
 from ..kmeans.nearest import nearest_center
 from ..kmeans.seeding import SEEDINGS
@@ -116,7 +116,7 @@ class FuzzyCMeans(Method):
         trial = 1 + 2 * TRIAL_ROUNDS if self.n_init == "auto" else None
         runs = (self._rounds(start.data, start.local_centers, start.m) for start in starts)
         ends = np.array([list(islice(run, trial))[-1].objective for run in runs])
-        return starts[np.argmax(ends <= ends.min() * (1 + TIE))]
+        return starts[first_lowest(ends)]
 
     def _rounds(self, data: Data, centers: Floats, m: float) -> Iterator[FuzzyStep]:
         share = Memberships(columns_of(data), len(centers), m)

@@ -90,7 +90,7 @@ class KMeans(Method):
     def _rounds(self, data: Data, centers: Floats, assign: NearestCenter) -> Iterator[KMeansStep]:
         assign(centers)
         yield Assigned(data, centers, 1, assign.sse, changed=len(data))
-        tolerance = self.tol * _mean_variance(assign)
+        tolerance = self.tol * data.remember("mean variance", lambda: _mean_variance(assign))
         for round in range(1, self.max_iter + 1):
             previous, sse = centers, assign.sse
             refills = _refill_empty_clusters(assign, centers)

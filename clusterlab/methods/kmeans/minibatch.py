@@ -8,7 +8,7 @@ import numpy as np
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import NOISE, TIE, Floats, Ints
+from ...core.numeric import NOISE, Floats, Ints, first_lowest
 from ...core.parameters import COUNT, Control, Rule, Slider
 from ...core.run import Step
 from .minibatch_story import PSEUDOCODE, Drawn, Finished, Nudged
@@ -158,7 +158,7 @@ class MiniBatchKMeans(Method):
             sample = _sample(data, size, k, rng) if size < len(data) else data.local
             starts.append(SEEDINGS[self.init](sample, k, rng))
         sse = np.array([_assigned(test, centers).sse for centers in starts])
-        return Started(data, starts[np.argmax(sse <= sse.min() * (1 + TIE))], 0, self.init, tries)
+        return Started(data, starts[first_lowest(sse)], 0, self.init, tries)
 
     def _keep(self, data: Data, origin: Floats, means: RunningMeans) -> None:
         local = data.local if origin is data.origin else data.values - origin

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.checks import as_data
 from ...core.data import Data
-from ...core.numeric import TIE, Floats, kernel
+from ...core.numeric import Floats, Ints, first_lowest, kernel
 from ...core.pairing import paired_columns
 from ...core.parameters import generator
 from ...core.threads import in_parallel, pieces
@@ -21,8 +21,8 @@ def familiar_generator(random_state: Any) -> np.random.Generator:
     """
     if not isinstance(random_state, Integral) or not 0 <= int(random_state) < 2**32:
         return generator(random_state)
-    twister: Any = np.random.MT19937(0)
-    twister.state = np.random.RandomState(int(random_state)).get_state(legacy=False)
+    twister = np.random.MT19937(0)
+    np.random.RandomState(twister).seed(int(random_state))
     return np.random.Generator(twister)
 
 
@@ -51,11 +51,10 @@ def more_centers(X: Floats, centers: Floats, k: int, rng: np.random.Generator) -
     for center in centers:
         (totals,) = _try(X, center[None], squared, outcomes)
         squared[:] = outcomes[0]
-    while len(chosen) < k:
-        candidates = X[_draw(squared, totals, rng.random(len(outcomes)))]
+    for shares in rng.random((k - len(centers), len(outcomes))):
+        candidates = X.take(_draw(squared, totals, shares), axis=0)
         each = _try(X, candidates, squared, outcomes)
-        sse = each.sum(axis=1)
-        best = np.argmax(sse <= sse.min() * (1 + TIE))
+        best = first_lowest(each.sum(axis=1))
         chosen.append(candidates[best])
         squared[:], totals = outcomes[best], each[best]
     return np.array(chosen)
@@ -130,10 +129,14 @@ def _try_tiles(
             totals[a, t], totals[b, t], totals[c, t], totals[d, t] = sum_a, sum_b, sum_c, sum_d
 
 
-def _draw(odds: Floats, totals: Floats, shares: Floats) -> list[int]:
+@kernel
+def _draw(odds: Floats, totals: Floats, shares: Floats) -> Ints:
     """The row at each share of the way through the odds: first its tile, then its place there."""
-    tiles = (_locate(totals, target) for target in shares * totals.sum())
-    return [t * TILE + _locate(odds[t * TILE :][:TILE], rest)[0] for t, rest in tiles]
+    rows = np.empty(len(shares), dtype=np.int64)
+    for i in range(len(shares)):
+        tile, rest = _locate(totals, shares[i] * totals.sum())
+        rows[i] = tile * TILE + _locate(odds[tile * TILE : (tile + 1) * TILE], rest)[0]
+    return rows
 
 
 @kernel

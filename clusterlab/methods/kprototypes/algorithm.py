@@ -9,7 +9,7 @@ from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.mixed import as_mixed, recoded
 from ...core.mixed_method import MixedMethod
-from ...core.numeric import TIE, Floats, Ints
+from ...core.numeric import TIE, Floats, Ints, first_lowest
 from ...core.pairing import paired_columns
 from ...core.parameters import COUNT, Control, Rule, Slider, generator
 from .cost import Costs
@@ -164,7 +164,7 @@ def _distant_rows(costs: Costs, k: int, rng: np.random.Generator) -> list[int]:
         candidates = np.searchsorted(odds, rng.random(2 + int(np.log(k))) * odds[-1], side="right")
         outcomes = [np.minimum(misfit, costs.at(row)) for row in costs.rows(candidates)]
         totals = np.array([outcome.sum() for outcome in outcomes])
-        best = np.argmax(totals <= totals.min() * (1 + TIE))
+        best = first_lowest(totals)
         rows.append(int(candidates[best]))
         misfit = outcomes[best]
     return rows

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ...analysis import Analysis, Recipe, catalogue, describing, exporting, judging
-from ...analysis.recipe import CUTS, USES
+from ...analysis.recipe import CUTS, DATA, USES
 from ...views.canvas import Canvas
 from ...views.comparison import Comparison
 from ...views.style import write
@@ -54,7 +54,7 @@ class Results:
     def choose(self, **choices: Any) -> None:
         """Change the recipe, with the keywords of `explore`. If that fails, the result stays."""
         recipe = self.recipe.changed(**choices)
-        is_new_data = choices.keys() <= {*USES, "uses", "scaling", "missing", "dayfirst", "method"}
+        is_new_data = choices.keys() <= {*USES, *DATA, "uses", "method"}
         self._carry_out(recipe, [name for name in self.recipe.parameters if is_new_data])
         self.lost = self.lost if is_new_data else {}
 

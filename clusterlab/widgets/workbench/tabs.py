@@ -15,6 +15,7 @@ from ... import plots
 from ...analysis import catalogue
 from ...analysis.columns import CLASSES, named
 from ...analysis.recipe import USES, WAYS
+from ...core.parameters import K_NAMES
 from ...core.words import count
 from ..controls import Controls
 from ..picture import Picture
@@ -127,7 +128,7 @@ def clusters(form: Form, bench: Any) -> Parts:
     data, bench.controls = found.prepared.data, found.model.controls(found.prepared.data)
     make = partial(Controls, lambda name, to: bench.act(partial(bench.choose, **{name: to})))
     sliders = form.widget((method.value, found.prepared), make)
-    ks = [c for c in bench.controls if c.parameter in catalogue.K_NAMES]
+    ks = [c for c in bench.controls if c.parameter in K_NAMES]
     wider = {c: replace(c, high=min(len(data), max(MOST_K, 2 * c.value))) for c in ks}
     sliders.show([wider[c] if c in ks else c for c in bench.controls], False)
     for control in sliders.children:
