@@ -565,3 +565,47 @@ def test_the_gaps_of_one_long_column_keep_their_places(load):
 def test_an_accent_is_one_character_in_names_and_cells(load):
     table = load("Gro\u0308ße,x\nZoe\u0308,1\nZoë,2\n")
     assert table["Größe"].tolist() == ["Zoë", "Zoë"]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    cents=st.lists(st.integers(-(10**12), 10**12), min_size=2, max_size=20),
+    form=st.sampled_from(["${}", "{} €", "Rs. {}", "{} [1]", "{} e", "{} kg"]),
+    marks=st.sampled_from([",.", ".,", " ,", "'.", "\u202f,"]),
+)
+def test_written_amounts_keep_their_value(load, cents, form, marks):
+    amounts = [cent / 100 for cent in cents]
+    digits = [f"{abs(x):,.2f}".translate(str.maketrans(",.", marks)) for x in amounts]
+    cells = ["-" * (x < 0) + form.format(text) for x, text in zip(amounts, digits)]
+    table = load("shop;paid\n" + "".join(f"a;{cell}\n" for cell in cells), totals="keep")
+    assert table["paid"].tolist() == amounts
+
+
+def test_whole_amounts_keep_every_digit(load):
+    table = load("a;debt\nx;$9,007,199,254,740,993\ny;($1,200,000)\n")
+    assert table["debt"].tolist() == [9_007_199_254_740_993, -1_200_000]
+
+
+@pytest.mark.parametrize("repeats", [1, 500])
+def test_text_is_read_alike_in_short_and_long_tables(load, repeats):
+    codes = ["DE", "FR", "NA", "ZA", "BW", "AO", "ZM"]
+    rows = [f"{i},{code},{['TRUE', 'false '][i % 2]},Zoe\u0308 \n" for i, code in enumerate(codes)]
+    table = load("n,country,paid,name\n" + "".join(rows) * repeats + "9,DE,true,NA \n")
+    assert table["country"].tolist() == [*codes * repeats, "DE"]  # NA is Namibia
+    assert table["paid"].tolist() == [*[i % 2 == 0 for i in range(7)] * repeats, True]
+    assert table["name"].fillna("gap").tolist() == [*["Zoë"] * 7 * repeats, "gap"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (CLEAN, {"name": "t.csv.gz"}, "cannot be unzipped"),
+        (CLEAN, {"text": "zip"}, "no column 'zip', only name, island"),
+        (CLEAN, {"sep": "::"}, "sep must be one character"),
+        ("a,b\nTotal,1\n", {"totals": "drop"}, "no rows but totals"),
+        ("@attribute x real\n@data\n1,2\n", {"name": "t.arff"}, "'1,2' must have 1 values"),
+    ],
+)
+def test_a_refusal_names_its_cause(load, content, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        load(content, **options)

@@ -566,3 +566,20 @@ def test_the_suggested_radius_keeps_the_points_at_the_knee():
     analysis = analysed(cl.datasets.iris().iloc[:, 2:3], method="DBSCAN")
     at_most = analysis.choice.curve <= analysis.choice.eps * (1 + 1e-9)
     assert len(analysis.model.core_sample_indices_) == at_most.sum()
+
+
+@pytest.mark.parametrize(
+    ("table", "choices", "cause"),
+    [
+        (numeric, {"method": "kmeans"}, "method must be 'KMeans' or .* but it is 'kmeans'"),
+        (numeric, {"eps": 1}, "KMeans has no parameter 'eps'"),
+        (numeric, {"numbers": ["mass"]}, "no column 'mass'"),
+        (numeric, {"classes": AWKWARD[:2]}, "Only one column"),
+        (lambda: numeric().assign(x=np.nan), {"numbers": [*AWKWARD, "x"]}, "Leave out column 'x'"),
+        (cl.datasets.five_objects, {"method": "KMeans"}, "KMeans needs points"),
+        (lambda: pd.concat([numeric()] * 60), {"method": "KMedoids"}, "5,160 rows are too many"),
+    ],
+)
+def test_a_choice_that_cannot_work_is_refused_with_its_cause(table, choices, cause):
+    with pytest.raises(ValueError, match=cause):
+        analysed(table(), **choices)

@@ -11,7 +11,7 @@ from .. import choosing
 from ..core.data import Data
 from ..core.method import Method
 from ..core.mixed_method import MixedMethod
-from ..core.parameters import k_name
+from ..core.parameters import Rule, k_name
 from ..core.words import count
 from ..methods.dbscan.radius import rounded_up
 
@@ -24,8 +24,7 @@ RESTARTS = {"KMeans": 10, "MiniBatchKMeans": 3, "GaussianMixture": 3}
 
 
 def blank(name: str) -> Any:
-    if name not in NAMES:
-        raise ValueError(f"There is no method {name!r}. Choose from {', '.join(NAMES)}.")
+    Rule(options=NAMES).check("method", name)
     return getattr(clusterlab, name)()
 
 

@@ -1,14 +1,15 @@
 """How good is a result, and would it come back?"""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.numeric import NOISE, Floats, Ints
 from ..core.parameters import k_name
-from ..core.words import listed
+from ..core.words import Finding, listed
 from ..measures import adjusted_rand, davies_bouldin, purity, silhouette
 from .analysis import Analysis, silent
 
@@ -37,13 +38,10 @@ def scores(analysis: Analysis) -> pd.Series:
     return pd.Series(found, name="score")
 
 
-class Stability(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Stability(Finding):
     jaccard: pd.DataFrame  # a row for each resample, and a column for each cluster
     adjusted_rand: Floats
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 def stability(analysis: Analysis, tell: Any = silent) -> Stability:
@@ -67,7 +65,7 @@ def stability(analysis: Analysis, tell: Any = silent) -> Stability:
         f"On {ROUNDS} random sets of {size:,} rows, the adjusted Rand index with this result "
         f"averages {np.mean(agreement):.2f}. {verdict if shaky else 'Every cluster comes back.'}"
     )
-    return Stability(jaccard, np.array(agreement), text)
+    return Stability(text, jaccard, np.array(agreement))
 
 
 def _best_jaccard(members: Ints, labels: Ints) -> float:

@@ -5,8 +5,8 @@ data is held against a single hump, of any shape: it has structure if it has a g
 hump would show by chance.
 """
 
+from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ from sklearn.neighbors import kneighbors_graph
 from ..core.checks import count_distinct_rows
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints
+from ..core.words import Finding
+from ..measures.scaling import inner_products
 from ..methods.kmeans.algorithm import KMeans
 
 # A flat hump shows the deepest gaps by chance. Fewer than 1 in 100 uniform samples pass these.
@@ -33,25 +35,20 @@ NEIGHBOURS = 10
 SLACK = 3e-4  # a long, thin cloud has eigenvalues this small without being in pieces
 
 
-class Structure(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Structure(Finding):
     found: bool | None  # None if there are too few rows to tell
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 def structure(data: Data) -> Structure:
     """Look for a gap among the numbers, and then for categories that go with other columns."""
     if evidence := _gap(data) or _link(data):
-        return Structure(True, f"The data has cluster structure: {evidence}.")
+        return Structure(f"The data has cluster structure: {evidence}.", True)
     if (rows := len(data)) < FEWEST_ROWS:
-        return Structure(None, f"With {rows} rows, there are too few to tell clusters from chance.")
-    return Structure(
-        False,
-        "The data shows no cluster structure: it has no gap that chance could not explain. Any "
-        "method will still cut it up, but do not report the pieces as natural groups.",
-    )
+        return Structure(f"With {rows} rows, there are too few to tell clusters from chance.", None)
+    verdict = "The data shows no cluster structure: it has no gap that chance could not explain."
+    advice = "Any method will still cut it up, but do not report the pieces as natural groups."
+    return Structure(f"{verdict} {advice}", False)
 
 
 def _gap(data: Data) -> str:
@@ -120,9 +117,7 @@ def eigengap(points: Floats) -> float:
 
 def _main_directions(data: Data, columns: dict[int, Floats]) -> Floats:
     if data.is_matrix:  # classical scaling
-        products = -0.5 * (data.values / data.values.max()) ** 2
-        products -= products.mean(axis=0)
-        sizes, ways = np.linalg.eigh(products - products.mean(axis=1, keepdims=True))
+        sizes, ways = np.linalg.eigh(inner_products(data.values))
         return (ways * np.sqrt(np.maximum(sizes, 0)))[:, ::-1][:, :MOST_DIMENSIONS]
     points = np.column_stack(list(columns.values()))
     # A column such as the log of another adds nothing, but bends the data round an empty space.

@@ -43,7 +43,7 @@ def elbow(X: Any, max_k: int = 10, method: Any = None) -> KChoice:
     )
     if falls[at] < SHARP * falls[at + 1]:
         text += " The bend is gentle, so do not rely on it."
-    return KChoice(as_curve(sse, ks, "SSE"), text, k, "elbow")
+    return KChoice(text, as_curve(sse, ks, "SSE"), k, "elbow")
 
 
 def silhouette(X: Any, max_k: int = 10, method: Any = None) -> KChoice:
@@ -66,9 +66,8 @@ def silhouette(X: Any, max_k: int = 10, method: Any = None) -> KChoice:
     text = f"The mean silhouette is highest at k = {ks[at]}, where it is {number(scores[at])}."
     if scores[at] < WEAK:
         text += " That is weak: the clusters overlap, or there are none."
-    return KChoice(
-        as_curve(scores, ks, "mean silhouette"), text + _edge(ks[at], max_k), ks[at], "silhouette"
-    )
+    curve = as_curve(scores, ks, "mean silhouette")
+    return KChoice(text + _edge(ks[at], max_k), curve, ks[at], "silhouette")
 
 
 def gap(
@@ -102,13 +101,8 @@ def gap(
         text += f" There is no sign of clusters, up to k = {ks[-1]}."
     if first != k:
         text += f" Comparing each k only with the next would give k = {first}."
-    return KChoice(
-        as_curve(gaps, ks, "gap"),
-        text + _edge(k, max_k),
-        k,
-        "gap",
-        as_curve(errors, ks, "standard error"),
-    )
+    curve, errors = as_curve(gaps, ks, "gap"), as_curve(errors, ks, "standard error")
+    return KChoice(text + _edge(k, max_k), curve, k, "gap", errors)
 
 
 def _uniform_like(data: Data, n: int, rng: np.random.Generator) -> Iterator[Data]:

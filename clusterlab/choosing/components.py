@@ -43,4 +43,4 @@ def pca(X: Any) -> KChoice:
             "clusters, or none."
         )
     curve = as_curve(shares, range(1, len(shares) + 1), "share of the variance", "component")
-    return KChoice(curve, text, dominant + 1, "PCA")
+    return KChoice(text, curve, dominant + 1, "PCA")

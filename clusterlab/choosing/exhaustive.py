@@ -10,23 +10,19 @@ from ..core.checks import as_data, refuse_disguised_matrix, require_distinct_row
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints, kernel
 from ..core.parameters import COUNT
-from ..core.words import count, listed, number
+from ..core.words import Finding, count, listed, number
 from ..measures.pairwise import square
 
 MOST_POINTS, MOST_PARTITIONS = 30, 50_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Optimum:
+class Optimum(Finding):
     """The `labels` with the lowest `sse`, out of `n_partitions`."""
 
     labels: Ints
     sse: float
     n_partitions: int
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 def optimum(X: Any, n_clusters: int) -> Optimum:
@@ -46,7 +42,7 @@ def optimum(X: Any, n_clusters: int) -> Optimum:
     labels, sse = _best_partition(square(data, "euclidean") ** 2, k)
     groups = listed(data.group(np.flatnonzero(labels == c), 12) for c in range(k))
     text = f"The best of {count(n_partitions, 'partition')} is {groups}, with SSE {number(sse)}."
-    return Optimum(labels, sse, n_partitions, text)
+    return Optimum(text, labels, sse, n_partitions)
 
 
 def _count_partitions(data: Data, k: int) -> int:

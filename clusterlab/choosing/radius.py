@@ -54,7 +54,7 @@ def k_distance(X: Any, min_samples: int = 5, metric: str = "euclidean") -> EpsCh
         f"{len(data):,} points core points."
     )
     ranks = pd.RangeIndex(1, len(data) + 1, name="points, in order of k-distance")
-    return EpsChoice(pd.Series(distances, ranks, name="k-distance"), text, eps, min_samples)
+    return EpsChoice(text, pd.Series(distances, ranks, name="k-distance"), eps, min_samples)
 
 
 def _k_distances(data: Data, k: int, metric: str) -> Floats:

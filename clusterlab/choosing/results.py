@@ -5,16 +5,14 @@ from typing import Literal
 
 import pandas as pd
 
+from ..core.words import Finding
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Choice:
+class Choice(Finding):
     """`curve` is a Series whose name and index's name say what it plots."""
 
     curve: pd.Series
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,11 +2,22 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from itertools import count as counting
 
 import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """A result that a notebook shows as a sentence."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 def decimals(size: float) -> int:

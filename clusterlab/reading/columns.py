@@ -169,10 +169,9 @@ class Column:
         """The values; and remarks on a unit, a flag, brackets, a dash or a guess at the mark."""
         values = self._values(mark)
         guessed = self.marked if len(self.marks) == 2 else ()
-        odd = {
-            a.sign: s for s, a in self.amounts.items() if a.is_odd or (a.symbol and s in guessed)
-        }
-        some = [self.cells.index(self.shaped([shape])[0]) for shape in odd.values()]
+        odd = [s for s, a in self.amounts.items() if a.is_odd or (a.symbol and s in guessed)]
+        by_sign = {self.amounts[shape].sign: shape for shape in odd}  # one example of each
+        some = [self.cells.index(self.shaped([shape])[0]) for shape in by_sign.values()]
         remarks = [f"has {self.cells[i]!r}, which is read as {values[i]:.15g}" for i in some]
         unit = [f"is in {unit}" for unit in self.units.values()][:1]
         return values[self._codes], unit + remarks
@@ -183,10 +182,9 @@ class Column:
         return [self.cells[i] for i in np.flatnonzero(is_wanted)]
 
     def where(self, wanted: Collection[str], most: int = 3) -> str:
-        rows = {
-            c: np.argmax(self._codes == self.cells.index(c)) for c in self.shaped(wanted)[:most]
-        }
-        return listed(f"{cell!r} on line {self._given.index[row]}" for cell, row in rows.items())
+        cells = self.shaped(wanted)[:most]
+        lines = (self._given.index[np.argmax(self._codes == self.cells.index(c))] for c in cells)
+        return listed(f"{cell!r} on line {line}" for cell, line in zip(cells, lines))
 
     def _values(self, mark: str) -> Any:
         """Cells of one shape have their digits in the same place, and the same sign."""

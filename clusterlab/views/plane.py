@@ -9,6 +9,7 @@ from scipy.sparse.linalg import eigsh
 from ..core.data import Data
 from ..core.numeric import Floats
 from ..core.words import count, shorten
+from ..measures.scaling import inner_products
 from .encoding import Encoding, category_ticks, nudged, unstacked
 from .marks import FEW
 from .panel import Box, Panel, Span, Ticks
@@ -151,9 +152,7 @@ def _principal_plane(data: Data) -> tuple[Floats, Floats, tuple[str, str]]:
 
 
 def _classical_scaling(distances: Floats) -> Floats:
-    products = -0.5 * (distances / (distances.max() or 1)) ** 2
-    products -= products.mean(axis=0)
-    products -= products.mean(axis=1, keepdims=True)
+    products = inner_products(distances)
     products[np.diag_indices_from(products)] += 1e-12  # the solver cannot start from all zeros
     values, vectors = eigsh(products, 2, which="LA", v0=np.sin(np.arange(1, len(products) + 1)))
     return (vectors * np.sqrt(np.abs(values)))[:, ::-1] * distances.max()
