@@ -569,16 +569,23 @@ def test_an_accent_is_one_character_in_names_and_cells(load):
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
-    cents=st.lists(st.integers(-(10**12), 10**12), min_size=2, max_size=20),
+    wholes=st.lists(st.integers(-(10**12), 10**12), min_size=1, max_size=20),
+    places=st.integers(1, 4),
     form=st.sampled_from(["${}", "{} €", "Rs. {}", "{} [1]", "{} e", "{} kg"]),
     marks=st.sampled_from([",.", ".,", " ,", "'.", "\u202f,"]),
 )
-def test_written_amounts_keep_their_value(load, cents, form, marks):
-    amounts = [cent / 100 for cent in cents]
-    digits = [f"{abs(x):,.2f}".translate(str.maketrans(",.", marks)) for x in amounts]
+def test_written_amounts_keep_their_value(load, wholes, places, form, marks):
+    amounts = [whole / 10**places for whole in [*wholes, 12_345_678]]  # that one shows the mark
+    digits = [f"{abs(x):,.{places}f}".translate(str.maketrans(",.", marks)) for x in amounts]
     cells = ["-" * (x < 0) + form.format(text) for x, text in zip(amounts, digits)]
     table = load("shop;paid\n" + "".join(f"a;{cell}\n" for cell in cells), totals="keep")
     assert table["paid"].tolist() == amounts
+
+
+@pytest.mark.parametrize("cells", ["895’791.250\n7.500", "895 791,250\n7,500"])
+def test_a_mark_after_another_separator_is_the_decimal_mark(load, cells):
+    table = load("n;kg\n" + "".join(f"a;{cell}\n" for cell in cells.split("\n")))
+    assert table["kg"].tolist() == [895_791.25, 7.5]
 
 
 def test_whole_amounts_keep_every_digit(load):
@@ -609,3 +616,8 @@ def test_text_is_read_alike_in_short_and_long_tables(load, repeats):
 def test_a_refusal_names_its_cause(load, content, options, cause):
     with pytest.raises(ValueError, match=cause):
         load(content, **options)
+
+
+def test_decimal_commas_before_a_unit_are_not_separators(load):
+    table = load("name\tmass\n" + "".join(f"n{i}\t{i},25 kg\n" for i in range(30)))
+    assert table["mass"].tolist() == [i + 0.25 for i in range(30)]

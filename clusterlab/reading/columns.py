@@ -31,8 +31,8 @@ AMOUNT = re.compile(
     r"(?P<digits>(?P<whole>[.,]?\d(?:[\d.,]|['’\s]\d)*)(?:[eE][-+]?\d+)?|[iI]nf|[-–])"
     rf"[-)]?\s?(?P<after>%|{MONEY})?\)?(?:(?P<unit>{UNIT})|(?P<flag>{FLAG}))?"
 )
-# Thousands are in groups of three; in India, of two and then three.
-GROUPED = r"(\d*|[1-9]\d?\d?((,\d\d)*[%s'’\s]\d\d\d)+)([%s]\d*)?"
+# Thousands are in groups of three, all with one separator; in India, of two and then three.
+GROUPED = r"(\d*|[1-9]\d?\d?(?=([%s'’\s]))(((?=,)\2\d\d)*\2\d\d\d)+)([%s]\d*)?"
 MARKS = {".": re.compile(GROUPED % (",", ".")), ",": re.compile(GROUPED % (".", ","))}
 ONES = bytes.maketrans(b"23456789", b"11111111")
 CODE = re.compile(r"0\d+|\+?\d{16,}")  # as a number, it would lose zeros or digits

@@ -16,7 +16,7 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from ..core.threads import in_parallel
-from .columns import EXACT, is_number, shapes
+from .columns import EXACT, amount, is_number, shapes
 
 Rows = dict[int, list[str]]  # by the line on which each starts, counted from 1
 NEWLINE, QUOTE = b'\n"'
@@ -133,7 +133,7 @@ def _fit(lines: list[str], sep: str) -> float:
     rows = list(csv.reader(spaced, delimiter=sep or "\0", skipinitialspace=True))
     alike = max(widths([row for row in rows if row[1:]], sep).values(), default=0) / len(rows)
     cells = shapes(cell.strip() for row in rows for cell in row[:20])
-    whole = sum(not JOINED.search(cell) or is_number(cell) for cell in cells) / len(cells)
+    whole = sum(bool(amount(cell)) or not JOINED.search(cell) for cell in cells) / len(cells)
     are_words = len(rows[0]) == 1 and not any(map(is_number, cells))  # such as people's names
     return whole + {"": 0.5, " ": 0 if are_words else alike - 0.15}.get(sep, alike)
 
