@@ -7,7 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
-from itertools import chain
+from itertools import chain, compress, repeat
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +69,8 @@ class Lines:
         data, match = np.frombuffer(self.content, np.uint8), re.compile(pattern.encode()).match
         edges = data[self._starts[1:-1]], data[self._starts[2:] - 2]
         lines = np.flatnonzero(np.isin(edges, [*hints.encode()]).any(axis=0) | (not hints)) + 1
-        return [line for line in lines.tolist() if match(self.content, self._starts[line])]
+        found = map(match, repeat(self.content), self._starts[lines].data)
+        return list(compress(lines.data, found))
 
     def move(self, rows: Rows, file: Path) -> None:
         """Write these rows and the lines not examined. pandas reads only a file on all cores."""
