@@ -621,3 +621,7 @@ def test_a_refusal_names_its_cause(load, content, options, cause):
 def test_decimal_commas_before_a_unit_are_not_separators(load):
     table = load("name\tmass\n" + "".join(f"n{i}\t{i},25 kg\n" for i in range(30)))
     assert table["mass"].tolist() == [i + 0.25 for i in range(30)]
+
+
+def test_digits_of_other_scripts_keep_their_value(load):
+    assert load("name,age\na,１２\nb,٣٤.٥\nc,56\nd,७8\n")["age"].tolist() == [12, 34.5, 56, 78]

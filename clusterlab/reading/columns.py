@@ -193,7 +193,7 @@ class Column:
         places = np.array([a.digits if a and a.sign else slice(0) for a in found])[self._forms]
         text = ";".join([cell[place] or "0" for cell, place in zip(self.cells, places.tolist())])
         used = {*"".join(shape[a.digits] for shape, a in self.amounts.items())}
-        for separator in used - {mark, *"01eE+-iInf"}:  # between thousands
-            text = text.replace(separator, "")
+        for other in used - {mark, *"01eE+-iInf"}:  # another script's digit, or a thousands mark
+            text = text.replace(other, str(int(other)) if other.isdecimal() else "")
         sizes = pd.read_csv(io.StringIO(text.replace(mark, ".")), **ONE_COLUMN)[0]
         return signs * sizes.to_numpy(None if sizes.dtype.kind == "i" else float)
