@@ -158,13 +158,12 @@ class KPrototypes(MixedMethod):
 def _distant_rows(costs: Costs, k: int, rng: np.random.Generator) -> list[int]:
     """k-means++: draw rows with odds that grow with their cost; of a few, keep the most useful."""
     rows = [int(rng.integers(costs.columns.shape[1]))]
-    misfit = costs.at(costs.rows(rows)[0])
-    for _ in range(k - 1):
-        odds = np.cumsum(misfit)
-        candidates = np.searchsorted(odds, rng.random(2 + int(np.log(k))) * odds[-1], side="right")
-        outcomes = [np.minimum(misfit, costs.at(row)) for row in costs.rows(candidates)]
-        totals = np.array([outcome.sum() for outcome in outcomes])
-        best = first_lowest(totals)
+    (misfit,) = costs.at(costs.rows(rows))
+    for shares in rng.random((k - 1, 2 + int(np.log(k)))):
+        odds = misfit.cumsum()
+        candidates = odds.searchsorted(shares * odds[-1], side="right")
+        outcomes = np.minimum(misfit, costs.at(costs.rows(candidates)))
+        best = first_lowest(outcomes.sum(axis=1))
         rows.append(int(candidates[best]))
         misfit = outcomes[best]
     return rows
@@ -173,7 +172,7 @@ def _distant_rows(costs: Costs, k: int, rng: np.random.Generator) -> list[int]:
 def _refill_empty_clusters(labels: Ints, misfit: Floats, k: int) -> dict[int, int]:
     """Give each empty cluster the worst-fitted row that its own cluster can spare."""
     refills = {}
-    for cluster in np.flatnonzero(np.bincount(labels, minlength=k) == 0).tolist():
+    for cluster in (np.bincount(labels, minlength=k) == 0).nonzero()[0].tolist():
         spare = np.where(np.bincount(labels)[labels] > 1, misfit, -1)
         refills[cluster] = row = int(np.argmax(spare >= spare.max() * (1 - 2 * TIE)))
         labels[row] = cluster

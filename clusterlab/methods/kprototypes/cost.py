@@ -23,15 +23,15 @@ class Costs:
         return cls(data.local, data.is_numeric, float(gamma))
 
     def rows(self, which: Ints | list[int]) -> Floats:
-        return self.columns[:, which].T.copy()
+        return self.columns.take(which, axis=1).T.copy()
 
     def nearest(self, prototypes: Floats) -> tuple[Ints, Floats]:
         """Each row's cheapest prototype, and its cost there. A tie goes to the lowest number."""
         return _nearest(self.columns, self.is_numeric, self.gamma, prototypes)
 
-    def at(self, prototype: Floats) -> Floats:
-        """Each row's cost at one prototype."""
-        return self.nearest(prototype[None])[1]
+    def at(self, prototypes: Floats) -> Floats:
+        """Every cost: prototypes × rows."""
+        return _all_costs(self.columns, self.is_numeric, self.gamma, prototypes)
 
     def parts(self, prototypes: Floats, labels: Ints) -> tuple[float, int]:
         """The squared distances and the mismatches, each added up over all rows."""
@@ -41,19 +41,33 @@ class Costs:
 
     def prototypes(self, labels: Ints, k: int) -> Floats:
         """Each cluster's mean of each number, and its mode of each category."""
-        sizes = np.bincount(labels, minlength=k)
-        return np.column_stack(
-            [
-                np.bincount(labels, x, k) / sizes if numeric else tally(x, labels, k).argmax(axis=1)
-                for x, numeric in zip(self.columns, self.is_numeric)
-            ]
-        ).astype(float)
+        return _prototypes(self.columns, self.is_numeric, labels, k)
 
 
+@kernel
+def _prototypes(columns: Floats, is_numeric: Bools, labels: Ints, k: int) -> Floats:
+    prototypes, sizes = np.zeros((k, len(columns))), np.zeros(k)
+    for label in labels:
+        sizes[label] += 1
+    for j in range(len(columns)):
+        if is_numeric[j]:
+            for i, label in enumerate(labels):
+                prototypes[label, j] += columns[j, i]
+            for c in range(k):
+                prototypes[c, j] /= sizes[c]
+        else:
+            for c, counts in enumerate(tally(columns[j], labels, k)):
+                prototypes[c, j] = counts.argmax()
+    return prototypes
+
+
+@kernel
 def tally(codes: Floats, labels: Ints, k: int) -> Ints:
     """How often each category occurs in each cluster: clusters × categories."""
-    width = int(codes.max()) + 1
-    return np.bincount(labels * width + codes.astype(np.int64), minlength=k * width).reshape(k, -1)
+    counts = np.zeros((k, int(codes.max()) + 1), dtype=np.int64)
+    for i, label in enumerate(labels):
+        counts[label, int(codes[i])] += 1
+    return counts
 
 
 @kernel
@@ -63,16 +77,31 @@ def _nearest(
     n = columns.shape[1]
     labels, best, cost = np.zeros(n, dtype=np.int64), np.full(n, np.inf), np.empty(n)
     for c in range(len(prototypes)):
-        cost[:] = 0
-        for j in range(len(columns)):
-            value = prototypes[c, j]
-            if is_numeric[j]:
-                for i in range(n):
-                    cost[i] += (columns[j, i] - value) ** 2
-            else:
-                for i in range(n):
-                    cost[i] += gamma * (columns[j, i] != value)
+        _measure(columns, is_numeric, gamma, prototypes[c], cost)
         for i in range(n):
             labels[i] = c if cost[i] < best[i] * (1 - 2 * TIE) else labels[i]
             best[i] = min(best[i], cost[i])
     return labels, best
+
+
+@kernel
+def _all_costs(columns: Floats, is_numeric: Bools, gamma: float, prototypes: Floats) -> Floats:
+    costs = np.empty((len(prototypes), columns.shape[1]))
+    for c in range(len(prototypes)):
+        _measure(columns, is_numeric, gamma, prototypes[c], costs[c])
+    return costs
+
+
+@kernel
+def _measure(
+    columns: Floats, is_numeric: Bools, gamma: float, prototype: Floats, cost: Floats
+) -> None:
+    """Fill in each row's cost at one prototype."""
+    cost[:] = 0
+    for j, value in enumerate(prototype):
+        if is_numeric[j]:
+            for i in range(len(cost)):
+                cost[i] += (columns[j, i] - value) ** 2
+        else:
+            for i in range(len(cost)):
+                cost[i] += gamma * (columns[j, i] != value)

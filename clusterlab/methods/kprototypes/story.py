@@ -118,7 +118,7 @@ class Assigned(PrototypesStep):
         return f"{number(squares)} from the numbers + {gamma} × {differ} = {number(self.cost)}"
 
     def _tie(self) -> str:
-        costs = np.array([self.costs.at(prototype) for prototype in self.local_prototypes])
+        costs = self.costs.at(self.local_prototypes)
         if not (tie := first_tie(costs, within=2 * TIE)):  # a cost is a squared distance
             return ""
         row, tied = tie

@@ -40,7 +40,7 @@ def cheaper_prototype(step: Assigned, run: Run, index: int) -> Question | None:
         return which_centre(data, step.values, before, step.round, rows, "prototype")
     if len(step.values) < 2:
         return None
-    table = np.column_stack([step.costs.at(prototype) for prototype in step.local_prototypes])
+    table = step.costs.at(step.local_prototypes).T
     rows = _torn(step, table)
     row = int(rows[close_call(table[rows], before[rows], step.round, CLEAR)])
     pair = np.sort(np.argsort(table[row], kind="stable")[:2])
@@ -115,7 +115,7 @@ def _vote(step: Updated, c: int, column: int, old: int) -> Question | None:
     data, labels = step.data, step.labels
     rows, votes = (
         np.flatnonzero(labels == c),
-        tally(data.values[:, column], labels, len(step.values))[c],
+        tally(step.costs.columns[column], labels, len(step.values))[c],
     )
     codes = np.union1d(np.argsort(-votes, kind="stable")[: min(np.count_nonzero(votes), 6)], [old])
     if len(codes) < 2:

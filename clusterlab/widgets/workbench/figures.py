@@ -75,9 +75,9 @@ def _dates(first: float, last: float) -> Any:
 def _choice_panel(choice: Any) -> Panel:
     curve, k = choice.curve, getattr(choice, "k", 0)
     title = f"The {choice.by} suggests k = {k}" if k else f"The knee is at ε = {choice.eps:.3g}"
-    room = 0.1 * np.ptp(curve) + (choice.errors.max() if k and choice.by == "gap" else 0)
-    margins = np.outer([0.3 + len(curve) / 30, room or 0.1], [-1, 1])
-    xlim, ylim = map(tuple, margins + np.array([curve.index[[0, -1]], curve.agg(["min", "max"])]))
+    low, high, side = curve.min(), curve.max(), 0.3 + len(curve) / 30
+    room = (high - low) / 10 + (choice.errors.max() if k and choice.by == "gap" else 0) or 0.1
+    xlim, ylim = (curve.index[0] - side, curve.index[-1] + side), (low - room, high + room)
     return Panel((620, 0, 320, 340), title, curve.index.name, curve.name, xlim, ylim)
 
 
