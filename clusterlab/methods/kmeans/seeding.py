@@ -132,9 +132,9 @@ def _try_tiles(
 @kernel
 def _draw(odds: Floats, totals: Floats, shares: Floats) -> Ints:
     """The row at each share of the way through the odds: first its tile, then its place there."""
-    rows = np.empty(len(shares), dtype=np.int64)
+    rows, total = np.empty(len(shares), dtype=np.int64), sum(totals)
     for i in range(len(shares)):
-        tile, rest = _locate(totals, shares[i] * totals.sum())
+        tile, rest = _locate(totals, shares[i] * total)
         rows[i] = tile * TILE + _locate(odds[tile * TILE : (tile + 1) * TILE], rest)[0]
     return rows
 

@@ -41,30 +41,19 @@ class Costs:
 
     def prototypes(self, labels: Ints, k: int) -> Floats:
         """Each cluster's mean of each number, and its mode of each category."""
-        return _prototypes(self.columns, self.is_numeric, labels, k)
-
-
-@kernel
-def _prototypes(columns: Floats, is_numeric: Bools, labels: Ints, k: int) -> Floats:
-    prototypes, sizes = np.zeros((k, len(columns))), np.zeros(k)
-    for label in labels:
-        sizes[label] += 1
-    for j in range(len(columns)):
-        if is_numeric[j]:
-            for i, label in enumerate(labels):
-                prototypes[label, j] += columns[j, i]
-            for c in range(k):
-                prototypes[c, j] /= sizes[c]
-        else:
-            for c, counts in enumerate(tally(columns[j], labels, k)):
-                prototypes[c, j] = counts.argmax()
-    return prototypes
+        prototypes, sizes = np.empty((k, len(self.columns))), np.bincount(labels, minlength=k)
+        for j, (column, is_numeric) in enumerate(zip(self.columns, self.is_numeric)):
+            if is_numeric:
+                prototypes[:, j] = np.bincount(labels, column, k) / sizes
+            else:
+                prototypes[:, j] = tally(column, labels, k).argmax(axis=1)
+        return prototypes
 
 
 @kernel
 def tally(codes: Floats, labels: Ints, k: int) -> Ints:
     """How often each category occurs in each cluster: clusters × categories."""
-    counts = np.zeros((k, int(codes.max()) + 1), dtype=np.int64)
+    counts = np.zeros((k, int(max(codes)) + 1), dtype=np.int64)
     for i, label in enumerate(labels):
         counts[label, int(codes[i])] += 1
     return counts
