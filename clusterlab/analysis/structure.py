@@ -21,7 +21,7 @@ from ..core.checks import count_distinct_rows
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints
 from ..core.words import Finding
-from ..measures.scaling import inner_products
+from ..measures.pairwise import inner_products
 from ..methods.kmeans.algorithm import KMeans
 
 # A flat hump shows the deepest gaps by chance. Fewer than 1 in 100 uniform samples pass these.

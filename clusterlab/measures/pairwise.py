@@ -47,6 +47,14 @@ def square(data: Data, metric: str) -> Floats:
     return data.values if data.is_matrix else squareform(all_pairs(data, metric))
 
 
+def inner_products(distances: Floats) -> Floats:
+    """The inner products of centred points with these distances, the largest taken as 1."""
+    products = -0.5 * (distances / (distances.max() or 1)) ** 2
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    return products
+
+
 def require_room(data: Data, bytes_each: int, instead: str) -> None:
     """Refuse to store N² × `bytes_each`. `instead` names methods that can take more points."""
     if len(data) > MOST_POINTS:

@@ -1,4 +1,4 @@
-"""Putting columns on one scale, and the first step of classical scaling."""
+"""Putting columns on one scale."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from ..core.checks import as_data
 from ..core.data import Data
-from ..core.numeric import Floats
 
 
 def standardize(X: Any) -> Any:
@@ -21,11 +20,3 @@ def standardize(X: Any) -> Any:
     centred = data.local - data.local.mean(axis=0)
     spread = centred.std(axis=0)
     return Data(centred / np.where(spread > 0, spread, 1), data.index, data.columns).table()
-
-
-def inner_products(distances: Floats) -> Floats:
-    """The inner products of centred points with these distances, the largest taken as 1."""
-    products = -0.5 * (distances / (distances.max() or 1)) ** 2
-    products -= products.mean(axis=0)
-    products -= products.mean(axis=1, keepdims=True)
-    return products

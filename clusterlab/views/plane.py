@@ -9,7 +9,7 @@ from scipy.sparse.linalg import eigsh
 from ..core.data import Data
 from ..core.numeric import Floats
 from ..core.words import count, shorten
-from ..measures.scaling import inner_products
+from ..measures.pairwise import inner_products
 from .encoding import Encoding, category_ticks, nudged, unstacked
 from .marks import FEW
 from .panel import Box, Panel, Span, Ticks
