@@ -98,3 +98,22 @@ def test_with_a_new_kernel_each_kind_of_saved_output_is_a_still(lab, page):
     lab.open(page, name)
     assert_all_off(page, 3, "To make it live, run")
     expect(page.get_by_role("img", name="Start with 2 centres, at 5 and 6.")).to_have_count(3)
+
+
+def test_a_player_asks_nothing_of_a_kernel_that_was_restarted(lab, own_page):
+    page, errors = own_page, []
+    page.on("pageerror", lambda error: errors.append(error.stack or ""))
+    lab.open(page, lab.write(PLAYER))
+    page.evaluate(RUN_ALL)
+    player = PlayerOnPage(page)
+    player.press("Assign points")
+    expect(player.text).to_contain_text("SSE is 26")
+    page.wait_for_timeout(1500)  # until it has fetched ahead, and no request is out
+    player.picture.evaluate("""async (picture) => {
+      const restarted = jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart();
+      await new Promise((later) => setTimeout(later));
+      for (const type of ["pointerdown", "pointerup"])  // a click that comes just too late
+        picture.dispatchEvent(new PointerEvent(type, { pointerId: 1 }));
+      await restarted;
+    }""")
+    assert [error for error in errors if "blob:" in error] == []

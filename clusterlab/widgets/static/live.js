@@ -81,6 +81,7 @@ class Live {
   }
 
   ask() {
+    if (!this.slider.comm_live) return; // a timer or a click can outlive the kernel
     const pressing = this.gestures.length > 0 || !this.wanted;
     if (this.request && (this.request.urgent || !pressing)) return;
     const { position, last, playing, stride } = this.stage;
