@@ -22,7 +22,7 @@ from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints
 from ..core.words import Finding
 from ..measures.pairwise import inner_products
-from ..methods.kmeans.algorithm import KMeans
+from ..methods.kmeans.estimator import KMeans
 
 # A flat hump shows the deepest gaps by chance. Fewer than 1 in 100 uniform samples pass these.
 DEEP, DEEP_IN_ONE_COLUMN, APART = 3.5, 4.0, 10

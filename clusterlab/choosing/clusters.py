@@ -13,7 +13,7 @@ from ..core.mixed_method import MixedMethod
 from ..core.numeric import first_lowest
 from ..core.parameters import Rule, generator
 from ..core.words import number
-from ..methods.kmeans.algorithm import KMeans
+from ..methods.kmeans.estimator import KMeans
 from .curves import as_curve, centred, ks_to_try, read_points, sse_curve, tries
 from .results import KChoice
 

@@ -14,7 +14,7 @@ from ..core.method import Method
 from ..core.numeric import Floats, Ints
 from ..core.parameters import Rule, k_name
 from ..core.words import count
-from ..methods.kmeans.algorithm import KMeans
+from ..methods.kmeans.estimator import KMeans
 
 
 def read_points(X: Any, way: str) -> Data:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ..core.numeric import Floats
 from ..core.words import number
-from ..methods.kmeans.minibatch_story import Finished, MiniBatchStep
+from ..methods.minibatch.story import Finished, MiniBatchStep
 from . import marks
 from .centres import CentresView
 from .panel import Panel, round_up

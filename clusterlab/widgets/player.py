@@ -15,7 +15,7 @@ from ..core.garbage import no_collecting
 from ..core.method import Method
 from ..core.numeric import Floats, Ints
 from ..core.run import Run, Step
-from ..methods.own.algorithm import OwnAlgorithm
+from ..methods.own.estimator import OwnAlgorithm
 from ..views import view_of
 from . import export, pointer
 from .controls import Controls

@@ -9,7 +9,7 @@ from matplotlib.gridspec import GridSpec
 
 from ..core.data import Data
 from ..core.parameters import Slider
-from ..methods.dbscan.algorithm import DBSCAN
+from ..methods.dbscan.estimator import DBSCAN
 from ..methods.dbscan.proofs import explain, introduce
 from ..methods.dbscan.relations import Relations
 from ..views.plane import Plane

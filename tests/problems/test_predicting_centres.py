@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 import clusterlab as cl
-from clusterlab.methods.own.algorithm import OwnAlgorithm
+from clusterlab.methods.own.estimator import OwnAlgorithm
 from clusterlab.problems.predicting import next_question
 
 from ..helpers import cloud, grids

@@ -12,7 +12,7 @@ from ...core.data import Data
 from ...core.guidance import Guidance
 from ...core.numeric import TIE, Floats, Ints
 from ...core.words import count
-from .algorithm import KMeans
+from .estimator import KMeans
 from .nearest import NearestCenter, nearest_center
 from .story import Assigned, KMeansStep, Moved
 

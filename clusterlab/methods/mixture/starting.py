@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.data import Data
 from ...core.numeric import TIE, Floats
-from ..kmeans.algorithm import KMeans
+from ..kmeans.estimator import KMeans
 from ..kmeans.nearest import NearestCenter
 from ..kmeans.seeding import plus_plus, random_rows
 from ..soft import columns_of

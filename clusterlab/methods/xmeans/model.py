@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.data import Data
 from ...core.numeric import Floats, Ints
-from ..kmeans.algorithm import KMeans
+from ..kmeans.estimator import KMeans
 from ..kmeans.nearest import NearestCenter
 
 _K_MEANS = KMeans()

@@ -4,9 +4,9 @@ import numpy as np
 
 from ...core.run import Run
 from ...core.words import count
-from ...methods.kmeans.minibatch import TOO_FEW_TO_SAMPLE
-from ...methods.kmeans.minibatch_story import Drawn, Finished, Nudged
 from ...methods.kmeans.story import Assigned, Moved
+from ...methods.minibatch.estimator import TOO_FEW_TO_SAMPLE
+from ...methods.minibatch.story import Drawn, Finished, Nudged
 from ..centres import longest_move, where_to, which_centre, worth_asking
 from ..forms import Number
 from ..predicting import asks

@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 import pandas as pd
 
-from ...methods.birch.algorithm import Birch
+from ...methods.birch.estimator import Birch
 from ...methods.birch.feature import ClusteringFeature
 from ...methods.birch.story import Inserted
 from ..draws import lead, letters

@@ -7,7 +7,7 @@ from ...core.numeric import Ints
 from ...core.run import Run
 from ...core.words import listed, number
 from ...measures.utility import category_utility
-from ...methods.cobweb.algorithm import Cobweb
+from ...methods.cobweb.estimator import Cobweb
 from ...methods.cobweb.story import Decided
 from ..draws import lead, letters
 from ..forms import Choice, Number

@@ -6,8 +6,8 @@ from scipy.spatial.distance import cdist
 
 from ...core.numeric import Bools
 from ...core.words import listed, number
-from ...methods.dbscan.algorithm import DBSCAN
-from ...methods.hdbscan.algorithm import HDBSCAN
+from ...methods.dbscan.estimator import DBSCAN
+from ...methods.hdbscan.estimator import HDBSCAN
 from ..draws import lead, letters, named, on_a_line
 from ..forms import Groups, Members, Number, Numbers
 from ..misconceptions import MORE_THAN, NOT_ITSELF, PLAIN, STRICT

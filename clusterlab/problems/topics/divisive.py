@@ -7,8 +7,8 @@ from scipy.sparse.csgraph import shortest_path
 
 from ...core.numeric import Floats, Ints
 from ...core.words import listed, number
-from ...methods.diana.algorithm import Diana
-from ...methods.mst.algorithm import MSTClustering
+from ...methods.diana.estimator import Diana
+from ...methods.mst.estimator import MSTClustering
 from ..draws import distance_table, lead, letters, named
 from ..forms import Choice, Groups, Members, Number, Numbers
 from ..misconceptions import CYCLE

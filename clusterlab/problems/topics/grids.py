@@ -8,9 +8,9 @@ import pandas as pd
 
 from ...core.numeric import Bools, Ints
 from ...core.words import listed, number
-from ...methods.clique.algorithm import Clique
+from ...methods.clique.estimator import Clique
 from ...methods.clique.units import Level
-from ...methods.sting.algorithm import Sting
+from ...methods.sting.estimator import Sting
 from ..draws import letters, named
 from ..forms import Count, Members, Number, Units
 from ..misconceptions import AT_LEAST, OVER, SAME_COLUMN, UNPRUNED, UNWEIGHTED

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...core.numeric import Floats, Ints
 from ...core.words import added, listed, number
-from ...methods.constrained.algorithm import COPKMeans
-from ...methods.seeded.algorithm import SeededKMeans
+from ...methods.constrained.estimator import COPKMeans
+from ...methods.seeded.estimator import SeededKMeans
 from ..centres import UNSQUARED
 from ..draws import near_tie, on_a_line, rising
 from ..forms import Groups, Members, Number, Numbers

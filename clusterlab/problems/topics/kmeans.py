@@ -4,7 +4,7 @@ import numpy as np
 
 from ... import measures
 from ...core.words import added, listed
-from ...methods.kmeans.algorithm import KMeans
+from ...methods.kmeans.estimator import KMeans
 from ..centres import STAYED, UNSQUARED, mistaken_means
 from ..draws import near_tie, on_a_line, rising
 from ..forms import Groups, Number, Numbers

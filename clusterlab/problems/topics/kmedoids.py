@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 
 from ...core.numeric import Floats
 from ...core.words import added, listed, number
-from ...methods.kmedoids.algorithm import KMedoids
+from ...methods.kmedoids.estimator import KMedoids
 from ..draws import lead, letters
 from ..forms import Choice, Members, Number
 from ..misconceptions import FARTHEST, SQUARED

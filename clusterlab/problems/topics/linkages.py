@@ -11,7 +11,7 @@ from ...core.numeric import Floats
 from ...core.run import Run
 from ...core.tree import Tree
 from ...core.words import listed, number
-from ...methods.agglomerative.algorithm import AgglomerativeClustering
+from ...methods.agglomerative.estimator import AgglomerativeClustering
 from ...methods.agglomerative.story import MEANING, Merged
 from ..draws import distance_table, lead, letters, named, on_a_line
 from ..forms import Groups, Members, Number, Numbers

@@ -6,7 +6,7 @@ import pandas as pd
 from ... import measures
 from ...core.numeric import Ints
 from ...core.words import added, joined, listed
-from ...methods.kprototypes.algorithm import KPrototypes
+from ...methods.kprototypes.estimator import KPrototypes
 from ..forms import Groups, Members, Number, Numbers
 from ..misconceptions import KEPT
 from ..problem import Problem, Random, topic

@@ -5,8 +5,8 @@ import pandas as pd
 
 from ...core.numeric import Floats, Ints
 from ...core.words import added, joined, listed, number
-from ...methods.fuzzy.algorithm import FuzzyCMeans
-from ...methods.mixture.algorithm import GaussianMixture
+from ...methods.fuzzy.estimator import FuzzyCMeans
+from ...methods.mixture.estimator import GaussianMixture
 from ..draws import near_tie, rising
 from ..forms import Number, Numbers
 from ..misconceptions import BY_N, CRISP, FARTHER, MASS, NO_POWER, NO_WEIGHTS, PLAIN_DISTANCE

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...core.numeric import Floats, Ints
 from ...core.words import listed, number
-from ...methods.som.algorithm import SOM
+from ...methods.som.estimator import SOM
 from ..draws import lead
 from ..forms import Choice, Numbers
 from ..misconceptions import ALL_ALIKE, NO_HALF, NO_RATE, WINNER_ONLY

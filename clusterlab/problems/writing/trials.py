@@ -10,10 +10,10 @@ from scipy.stats import norm
 
 from ... import datasets
 from ...core.numeric import NOISE, Floats, Ints
-from ...methods.agglomerative.algorithm import AgglomerativeClustering
-from ...methods.dbscan.algorithm import DBSCAN
-from ...methods.kmeans.algorithm import KMeans
-from ...methods.mixture.algorithm import GaussianMixture
+from ...methods.agglomerative.estimator import AgglomerativeClustering
+from ...methods.dbscan.estimator import DBSCAN
+from ...methods.kmeans.estimator import KMeans
+from ...methods.mixture.estimator import GaussianMixture
 from ..misconceptions import COMBINE, STRICT
 from ..question import Mistake
 from .stages import Centres, Cores, Gaussians, Labels, Shares, SomeClusters, Stage

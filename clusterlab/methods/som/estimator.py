@@ -15,7 +15,7 @@ from ...core.parameters import COUNT, Control, Menu, Rule, Slider, generator
 from ...core.run import Replay, Step
 from ...core.words import count
 from ...measures import maps
-from ..kmeans.algorithm import KMeans
+from ..kmeans.estimator import KMeans
 from ..kmeans.nearest import nearest_center
 from .story import PSEUDOCODE, SLOWLY, Grouped, Measured, Placed, Pulled, Won
 from .training import train

@@ -12,7 +12,7 @@ from ...core.guidance import LINKS, Guidance, as_typed
 from ...core.numeric import Ints
 from ...core.parameters import Control, Rule, Slider, generator
 from ...core.words import count
-from ..kmeans.algorithm import KMeans
+from ..kmeans.estimator import KMeans
 from ..kmeans.guided import GuidedKMeans, objective
 from ..kmeans.seeding import plus_plus
 from ..kmeans.story import KMeansStep

@@ -11,11 +11,11 @@ from ...core.method import Method
 from ...core.numeric import NOISE, Floats, Ints, first_lowest
 from ...core.parameters import COUNT, Control, Rule, Slider
 from ...core.run import Step
-from .minibatch_story import PSEUDOCODE, Drawn, Finished, Nudged
-from .nearest import NearestCenter, nearest_center
-from .running import Progress, RunningMeans
-from .seeding import SEEDINGS, familiar_generator, given_centers
-from .story import Started
+from ..kmeans.nearest import NearestCenter, nearest_center
+from ..kmeans.running import Progress, RunningMeans
+from ..kmeans.seeding import SEEDINGS, familiar_generator, given_centers
+from ..kmeans.story import Started
+from .story import PSEUDOCODE, Drawn, Finished, Nudged
 
 FAIR_SAMPLE = 100  # points for each cluster
 TOO_FEW_TO_SAMPLE = 50
