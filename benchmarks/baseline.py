@@ -20,10 +20,10 @@ from matplotlib.patches import PathPatch
 from clusterlab.alt_text import with_alt
 from clusterlab.core.data import Data
 from clusterlab.core.method import Method
-from clusterlab.views import View, view_of
 from clusterlab.views.artists import Dots, Shape, Words
 from clusterlab.views.panel import HEIGHT, WIDTH, Panel
 from clusterlab.views.style import TEXT
+from clusterlab.views.view import View, view_of
 
 SIZE = {"figsize": (WIDTH / 100, HEIGHT / 100), "dpi": 100}
 Show = Callable[[View, int, str], None]

@@ -25,11 +25,11 @@ from .methods.seeded.estimator import SeededKMeans as SeededKMeans
 from .methods.som.estimator import SOM as SOM
 from .methods.sting.estimator import Sting as Sting
 from .methods.xmeans.estimator import XMeans as XMeans
+from .plots.check import check as check
+from .plots.comparison import compare as compare
+from .plots.scatter import scatter as scatter
 from .reading.load import load as load
 from .timing import timings as timings
-from .views.comparison import compare as compare
-from .views.parting import check as check
-from .views.scatter_plot import scatter as scatter
 from .widgets.grouping import group as group
 from .widgets.lecture import Lecture as Lecture
 from .widgets.live import live as live

@@ -85,10 +85,7 @@ def start(folder: Path, browser: bool, port: int | None) -> None:
       clusterlab start "Data mining/clustering"
       clusterlab start --no-browser --port 8890
     """
-    from .course.folder import (
-        deliver,  # each command imports its own: --help is quick
-        news,  # each command imports its own: --help is quick
-    )
+    from .course.folder import deliver, news
     from .course.server import serve
 
     try:

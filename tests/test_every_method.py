@@ -14,7 +14,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import clusterlab as cl
+from clusterlab.analysis.catalogue import NAMES
 from clusterlab.core.mixed_method import MixedMethod
+from clusterlab.views.view import view_of
 
 from .helpers import METHODS, cloud, grids
 
@@ -24,6 +26,17 @@ FLAT = dict.fromkeys(["check_fit1d", "check_fit2d_predict1d"], "a flat list is o
 @pytest.fixture(params=METHODS, ids=repr)
 def method(request):
     return clone(request.param)
+
+
+def test_every_public_method_is_found_in_its_folder_and_is_tested_here():
+    public = {name for name in dir(cl) if hasattr(getattr(cl, name), "fit")}
+    assert set(NAMES) == public == {type(method).__name__ for method in METHODS}
+
+
+def test_a_methods_steps_and_view_are_in_its_folder(method):
+    view = view_of(method.steps(cloud(20, 2)))
+    folders = {type(part).__module__.rpartition(".")[0] for part in (method, view.run[-1], view)}
+    assert len(folders) == 1
 
 
 def waived(estimator):

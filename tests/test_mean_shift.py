@@ -7,7 +7,7 @@ from sklearn import cluster
 
 import clusterlab as cl
 from clusterlab.problems.predicting import next_question
-from clusterlab.views import view_of
+from clusterlab.views.view import view_of
 from clusterlab.widgets.export import KINDS
 from clusterlab.widgets.session import Session
 from docs.examples.mean_shift import EVERY_POINT, MeanShift, MeanShiftView

@@ -5,7 +5,7 @@ FIRST_CELL = """
 import gc, sys
 import clusterlab as cl
 print(type(cl.play(cl.MiniBatchKMeans(2), [1, 2, 6, 7])._view).__name__, gc.isenabled())
-print(*(name in sys.modules for name in ("clusterlab.views.birch", "matplotlib.pyplot")))
+print(*(name in sys.modules for name in ("clusterlab.methods.birch.view", "matplotlib.pyplot")))
 gc.disable()
 cl.DBSCAN
 print(gc.isenabled())
@@ -15,3 +15,14 @@ print(gc.isenabled())
 def test_a_first_picture_imports_its_own_view_alone_and_leaves_the_collector_as_it_was():
     said = subprocess.check_output([sys.executable, "-c", FIRST_CELL], text=True)
     assert said.split() == ["MiniBatchView", "True", "False", "False", "False"]
+
+
+def test_the_topics_keep_the_lessons_order_whichever_questions_are_imported_first():
+    code = (
+        "import clusterlab.methods.hdbscan.questions, clusterlab.methods.mst.questions\n"
+        "import clusterlab.methods.fuzzy.questions, clusterlab.methods.clique.questions\n"
+        "import clusterlab as cl; print(*cl.practice())"
+    )
+    said = " ".join(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    for pair in "em fuzzy", "diana spanning", " dbscan hdbscan", "sting clique", "k-means cop":
+        assert pair in said

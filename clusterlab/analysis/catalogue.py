@@ -9,23 +9,25 @@ import clusterlab
 
 from .. import choosing
 from ..core.data import Data
+from ..core.folders import import_from_all
 from ..core.method import Method
 from ..core.mixed_method import MixedMethod
 from ..core.parameters import Rule, k_name
 from ..core.words import count
 from ..methods.dbscan.radius import rounded_up
 
-NAMES = (
-    *("KMeans", "MiniBatchKMeans", "KMedoids", "XMeans", "GaussianMixture", "FuzzyCMeans"),
-    *("AgglomerativeClustering", "Diana", "MSTClustering", "Birch", "DBSCAN", "HDBSCAN"),
-    *("Sting", "Clique", "KPrototypes", "Cobweb", "SOM", "SeededKMeans", "COPKMeans", "PCKMeans"),
-)
-RESTARTS = {"KMeans": 10, "MiniBatchKMeans": 3, "GaussianMixture": 3}
+METHODS = {
+    name: kind
+    for module in import_from_all("estimator")
+    for name, kind in vars(module).items()
+    if name in dir(clusterlab) and isinstance(kind, type) and issubclass(kind, Method)
+}
+NAMES = sorted(METHODS, key=str.casefold)
 
 
 def blank(name: str) -> Any:
     Rule(options=NAMES).check("method", name)
-    return getattr(clusterlab, name)()
+    return METHODS[name]()
 
 
 def takes(method: Method, gaps: bool = False) -> bool:
@@ -44,7 +46,7 @@ def rivals(name: str, data: Data) -> list[str]:
 
 def starting(name: str, data: Data, **parameters: Any) -> Method:
     """The method with these parameters, and others that are safe on this data."""
-    method = blank(name).adjusted(**{"n_init": RESTARTS[name]} if name in RESTARTS else {})
+    method = blank(name).adjusted(**METHODS[name].safe_parameters)
     if hasattr(method, "metric") and not data.editable:
         method.metric = "precomputed" if data.is_matrix else "gower"
         method = method.adjusted(**{"linkage": "average"} if hasattr(method, "linkage") else {})
@@ -52,7 +54,7 @@ def starting(name: str, data: Data, **parameters: Any) -> Method:
         advice = "Use AgglomerativeClustering, KMedoids or DBSCAN."
         raise ValueError(f"{name} needs points, but this table holds their distances. {advice}")
     (given := method.adjusted(**parameters)).read(data)
-    if len(data) > (most := _most_rows(given, data)):
+    if len(data) > (most := given.most_rows(data)):
         instead = "AgglomerativeClustering" if data.is_matrix else "KMeans or Birch"
         raise ValueError(
             f"{len(data):,} rows are too many for {name} here: with "
@@ -74,17 +76,3 @@ def settings(method: Method, k: int, choice: Any) -> dict[str, Any]:
     if isinstance(choice, choosing.EpsChoice):  # rounded down, it would lose the knee's points
         return {"eps": rounded_up(choice.eps)}
     return {name: k} if (name := k_name(method)) else {}
-
-
-def _most_rows(method: Any, data: Data) -> float:
-    """A compiled loop cannot be interrupted. These keep each to seconds, and memory under 1 GB."""
-    name, metric = type(method).__name__, getattr(method, "metric", None)
-    if name == "Cobweb":
-        return 250_000 // data.dimensions
-    if name not in ("KMedoids", "Diana") and metric in (None, "precomputed"):
-        return np.inf
-    stores_pairs = getattr(method, "linkage", name) in ("average", "complete", "KMedoids", "Diana")
-    if stores_pairs or metric != "euclidean":
-        return 5000
-    is_indexed = name != "AgglomerativeClustering" and data.dimensions <= 5
-    return 200_000 if is_indexed else int(round(np.sqrt(4e9 / max(data.dimensions, 10)), -2))

@@ -3,9 +3,9 @@
 Each function returns its suggestion with the curve behind it. `cl.plots.choice` draws that.
 """
 
+from ..search.exhaustive import Optimum, optimum
 from .clusters import elbow, gap, silhouette
 from .components import pca
-from .exhaustive import Optimum, optimum
 from .radius import k_distance
 from .results import Choice, EpsChoice, KChoice
 

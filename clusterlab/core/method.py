@@ -19,6 +19,13 @@ from .pairing import paired_columns
 from .parameters import Control, Rule
 from .run import Replay, Run, Step
 
+MOST_IN_A_MATRIX = 5000  # rows, for a method that stores every distance
+
+
+def most_for_all_pairs(data: Data) -> int:
+    """The most rows for a method that measures every pair, but stores no distance."""
+    return int(round(np.sqrt(4e9 / max(data.dimensions, 10)), -2))
+
 
 class Method(ClusterMixin, BaseEstimator, ABC):
     """A clustering method. Write `_run` and `pseudocode`; the rest is optional."""
@@ -27,6 +34,7 @@ class Method(ClusterMixin, BaseEstimator, ABC):
     rules: ClassVar[dict[str, Rule]] = {}
     guided_by: ClassVar[tuple[str, ...]] = ()  # which of y, must_link and cannot_link it uses
     takes_other_data = True  # whether the player offers its own data sets
+    safe_parameters: ClassVar[dict[str, Any]] = {}  # what the workbench sets for a user's table
     labels_: Ints
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -102,6 +110,15 @@ class Method(ClusterMixin, BaseEstimator, ABC):
     def without_row(self, row: int) -> Self:
         """The method for data that has lost a row. Only parameters that count rows change."""
         return self
+
+    def most_rows(self, data: Data) -> float:
+        """The most rows of this kind that the workbench allows: seconds of work, and under 1 GB."""
+        metric = getattr(self, "metric", None)
+        if metric in (None, "precomputed"):
+            return np.inf
+        if metric != "euclidean":
+            return MOST_IN_A_MATRIX
+        return 200_000 if data.dimensions <= 5 else most_for_all_pairs(data)
 
     def _start(self, data: Data, *guidance: Guidance) -> Iterator[Step | Replay]:
         yield from self._run(data, *guidance)

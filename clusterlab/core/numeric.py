@@ -57,3 +57,8 @@ def is_interruption(error: BaseException | None) -> bool:
     while error and not isinstance(error, KeyboardInterrupt):
         error = error.__cause__ or error.__context__
     return error is not None
+
+
+def largest(shares: Floats) -> Ints:
+    """Where each point has its largest share. A tie goes to the lowest number."""
+    return np.argmax(shares >= shares.max(axis=1, keepdims=True) * (1 - TIE), axis=1)

@@ -1,22 +1,17 @@
 """Steps, and the run that holds them."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .data import Data
 from .guidance import Guidance
 from .numeric import NOISE, Ints
-
-if TYPE_CHECKING:
-    from .method import Method
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +60,7 @@ class Run(Sequence[Any]):
 
     def __init__(
         self,
-        model: Method,
+        model: Any,
         data: Data,
         parts: Iterable[Step | Replay],
         guidance: Guidance | None = None,

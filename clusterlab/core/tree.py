@@ -1,12 +1,14 @@
 """A dendrogram. With its leaves in a row, every cluster is a stretch of that row."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from .numeric import TIE, Bools, Floats, Ints, kernel, number_by_first_row
 from .parameters import Rule
-from .words import count
+from .run import Step
+from .words import count, listed
 
 
 class Tree:
@@ -120,3 +122,31 @@ def _leader_of(row: int, leader: Ints) -> int:
         leader[row] = leader[leader[row]]  # shorten the way for next time
         row = leader[row]
     return row
+
+
+@dataclass(frozen=True, eq=False)
+class TreeStep(Step):
+    """A moment at which the clusters are the top `n_clusters` branches of the finished tree."""
+
+    tree: Tree = field(repr=False)
+    n_clusters: int
+
+    @property
+    def kept(self) -> Bools:
+        """Which of the tree's merges are in force."""
+        return self.tree.kept(self.n_clusters)
+
+    @property
+    def labels(self) -> Ints:
+        return number_by_first_row(self.tree.owners(self.kept))
+
+    def _describe(self, node: int) -> str:
+        return self.data.cluster(self.tree.members(node))
+
+    def _clusters(self) -> str:
+        labels, clusters = self.labels, count(self.n_clusters, "cluster")
+        if len(labels) <= 12:
+            groups = (np.flatnonzero(labels == c) for c in range(self.n_clusters))
+            return f"{clusters}: {listed(self.data.group(rows, 12) for rows in groups)}"
+        sizes = listed((f"{size:,}" for size in np.bincount(labels)), most=8)
+        return f"{clusters}. Sizes: {sizes}"

@@ -9,6 +9,8 @@ from itertools import count as counting
 
 import numpy as np
 
+FEW = 12  # up to this many points, a sentence lists them
+
 
 @dataclass(frozen=True, eq=False)
 class Finding:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import clusterlab as cl
-from clusterlab.core.method import Method
+from clusterlab.analysis.catalogue import METHODS
 
 
 def main() -> None:
@@ -11,11 +11,9 @@ def main() -> None:
     single, ward = (cl.AgglomerativeClustering(linkage=name) for name in ("single", "ward"))
     for method in (cl.KMeans(3), ward, single, cl.DBSCAN()):
         cl.play(method, points)
-    for name in dir(cl):
-        kind = getattr(cl, name)
-        if isinstance(kind, type) and issubclass(kind, Method):
-            links: dict[str, Any] = {"must_link": [(0, 1)], "cannot_link": [(0, 19)]}
-            cl.play(kind(), points, **(links if "must_link" in kind.guided_by else {}))
+    links: dict[str, Any] = {"must_link": [(0, 1)], "cannot_link": [(0, 19)]}
+    for kind in METHODS.values():
+        cl.play(kind(), points, **(links if "must_link" in kind.guided_by else {}))
     cl.compare([cl.KMeans(3)], points)
     cl.measures.gower(cl.datasets.animals())
     cl.choosing.optimum(points[:5], 2)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ..core.data import Data
-from ..core.numeric import TIE, Floats, Ints, first_lowest
+from ..core.numeric import TIE, Floats, first_lowest
 from ..core.words import listed, sentence
-from .kmeans.seeding import given_centers
+from ..search.seeding import given_centers
 
 BLOCK = 50_000  # about this many numbers stay in the processor's cache
 
@@ -33,11 +33,6 @@ def different_centers(init: Any, k: int, data: Data, parameter: str) -> Floats:
                 "share every point equally and never part: move one of them."
             )
     return centers
-
-
-def largest(shares: Floats) -> Ints:
-    """Where each point has its largest share. A tie goes to the lowest number."""
-    return np.argmax(shares >= shares.max(axis=1, keepdims=True) * (1 - TIE), axis=1)
 
 
 def least_certain(data: Data, shares: Floats) -> str:

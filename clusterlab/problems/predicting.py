@@ -1,9 +1,10 @@
-"""What to ask before a step is shown. Each method's questions are in `predictions`."""
+"""What to ask before a step is shown. A method's own questions are in its `questions.py`."""
 
 from collections.abc import Callable
 from functools import singledispatch
 from typing import Any
 
+from ..core.folders import import_from_all
 from ..core.run import Run
 from .question import Question
 
@@ -25,8 +26,7 @@ def asks(step_type: type) -> Callable[[Asker], Asker]:
 
 def next_question(run: Run, after: int) -> tuple[int, Question] | None:
     """The first step past `after` that has a question, and that question."""
-    from . import predictions  # noqa: F401 (they register themselves with `asks`)
-
+    import_from_all("questions")
     for index in range(after + 1, len(run)):
         if question := _ask(run[index], run, index):
             return index, question

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from html import escape
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
 
+from ..core.folders import import_from_all
 from ..core.run import Run
 from .question import Question
 
@@ -58,6 +60,7 @@ def mistakes_cost_marks(problem: Problem) -> bool:
 class Topic:
     name: str
     lesson: int
+    part: int  # of the lesson, if that covers two methods
     make: Maker
     keep_if: Test
     revise: Revision
@@ -67,7 +70,11 @@ _TOPICS: dict[str, Topic] = {}
 
 
 def topic(
-    name: str, lesson: int, keep_if: Test = mistakes_are_named, revise: Revision = lambda same: same
+    name: str,
+    lesson: int,
+    keep_if: Test = mistakes_are_named,
+    revise: Revision = lambda same: same,
+    part: int = 1,
 ) -> Callable[[Maker], Maker]:
     """A decorator for `make(random)`. It returns None for a draw that is tied, dull or too long.
 
@@ -77,7 +84,7 @@ def topic(
     """
 
     def register(make: Maker) -> Maker:
-        _TOPICS[name] = Topic(name, lesson, make, keep_if, revise)
+        _TOPICS[name] = Topic(name, lesson, part, make, keep_if, revise)
         return make
 
     return register
@@ -85,9 +92,9 @@ def topic(
 
 def all_topics() -> list[Topic]:
     """In the order of the lessons."""
-    from . import topics  # noqa: F401 (they register themselves with `topic`)
-
-    return sorted(_TOPICS.values(), key=lambda topic: topic.lesson)
+    import_module(".topics", __package__)
+    import_from_all("questions")
+    return sorted(_TOPICS.values(), key=lambda topic: (topic.lesson, topic.part))
 
 
 def problem(name: str, seed: int | str) -> Problem:

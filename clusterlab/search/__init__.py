@@ -1,1 +1,1 @@
-"""x"""
+"""The fast helpers that methods share. Each answers one question, such as "which is nearest?"."""

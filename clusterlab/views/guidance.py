@@ -1,5 +1,6 @@
 """The marks for seeds and links, and a key to them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from matplotlib.axes import Axes
 from ..core.guidance import Guidance
 from ..core.numeric import Floats, Ints
 from . import marks
+from .panel import Panel
 from .style import ACCENT, COLORS, HIGHLIGHT, INK, MUTED, color, marker
 
 MUST: dict[str, Any] = {"color": MUTED, "width": 3, "alpha": 0.7, "zorder": 2.6}
@@ -15,6 +17,8 @@ CANNOT: dict[str, Any] = {"color": INK, "width": 1.2, "zorder": 2.6, "dashed": T
 BROKEN: dict[str, Any] = {"color": ACCENT, "width": 2, "alpha": 1, "zorder": 4.5}
 MANY = 25  # links or seeds; more are drawn more lightly
 MOST = 300  # links of one look; of more, an even sample is drawn
+
+WORDS = 0.2  # where the words of a key begin, across its panel
 
 
 def seeds(ax: Axes, places: Floats, size: float, guidance: Guidance, labels: Ints) -> None:
@@ -65,3 +69,19 @@ def chosen(ax: Axes, place: Floats, size: float) -> None:
     """A point that the reader has clicked, or is being asked about."""
     marks.dots(ax, place, "o", size + 14, face=HIGHLIGHT, zorder=2.7)
     marks.dots(ax, place, "o", size + 14, color=ACCENT, width=2.2, zorder=8)
+
+
+def with_key(curve: Panel, rows: int) -> list[Panel]:
+    """Make room for a key: under the curve, or beside it if the curve's cell is wide."""
+    x, y, width, height = curve.cell
+    room = 34 + 22.0 * rows
+    if width > 2 * height:
+        cells = (x, y, width - 240, height), (x + width - 240, y + height - room, 240.0, room)
+    else:
+        cells = (x, y + room - 20, width, height - room + 20), (x, y, width, room)
+    return [replace(curve, cell=cells[0]), Panel(cells[1], ylim=(rows, 0))]
+
+
+def key_words(ax: Axes, lines: list[str]) -> None:
+    for row, words in enumerate(lines):
+        marks.text(ax, (WORDS, row + 0.5), words, ha="left")

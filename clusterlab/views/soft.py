@@ -8,11 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
-from ..core.numeric import Floats, Ints
+from ..core.numeric import Floats, Ints, largest
 from ..core.words import shorten
-from ..methods.soft import largest
 from . import marks
-from .centres import CentresView
+from .centers import CentresView
 from .panel import HEIGHT, WIDTH, Box, Panel
 from .style import COLORS, FAINT, INK, color, marker
 

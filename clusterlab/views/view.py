@@ -1,14 +1,13 @@
 """The plain view of a run, a scatter plot, which each method's own view builds on."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, singledispatch
-from importlib import import_module
+from functools import singledispatch
 from typing import Any
 
 from matplotlib.axes import Axes
 
+from ..core.folders import import_beside
 from ..core.numeric import Ints
 from ..core.run import Run
 from . import guidance, marks
@@ -17,7 +16,6 @@ from .plane import Plane
 from .style import ACCENT
 
 TAG: dict[str, Any] = {"color": ACCENT, "weight": "bold", "size": 10, "zorder": 9, "plate": True}
-ODD_NAMES = {"minibatch_story": "minibatch", "seeded": "guided", "constrained": "guided"}
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ def shows(step_type: type) -> Callable[[type[View]], type[View]]:
     """A class decorator: use this view for runs that end in a step of this type."""
 
     def register(view: type[View]) -> type[View]:
-        _import_view(step_type)  # first, so that it can be replaced
+        import_beside(step_type, "view")  # first, so that it can be replaced
         _view_class.register(step_type, lambda step: view)
         return view
 
@@ -100,14 +98,5 @@ def shows(step_type: type) -> Callable[[type[View]], type[View]]:
 
 def view_of(run: Run, plane: Plane | None = None) -> View:
     last: type = type(run[-1])
-    _import_view(last)
+    import_beside(last, "view")
     return _view_class(run[-1])(run, plane or Plane.of(run.data))
-
-
-@cache
-def _import_view(step_type: type) -> None:
-    """Importing a view registers it. The first picture need not wait for all twenty."""
-    for kind in step_type.__mro__:
-        if found := re.fullmatch(r"clusterlab\.methods\.(\w+)\.(\w+)", kind.__module__):
-            folder, file = found.groups()
-            import_module(f".{ODD_NAMES.get(file) or ODD_NAMES.get(folder, folder)}", __package__)

@@ -18,8 +18,8 @@ from ..core.numeric import NOISE, Ints
 from ..core.pairing import paired_rows
 from ..core.parameters import K_NAMES, k_name
 from ..core.words import count, listed, shorten
-from ..views.comparison import named_methods
-from ..views.grouping import draw_answers, draw_groups
+from ..plots.comparison import named_methods
+from ..plots.grouping import draw_answers, draw_groups
 from ..views.plane import Plane
 from .asking import button
 from .picture import Picture

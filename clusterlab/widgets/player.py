@@ -16,7 +16,7 @@ from ..core.method import Method
 from ..core.numeric import Floats, Ints
 from ..core.run import Run, Step
 from ..methods.own.estimator import OwnAlgorithm
-from ..views import view_of
+from ..views.view import view_of
 from . import export, pointer
 from .controls import Controls
 from .predict import Predictor

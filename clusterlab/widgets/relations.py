@@ -12,8 +12,8 @@ from ..core.parameters import Slider
 from ..methods.dbscan.estimator import DBSCAN
 from ..methods.dbscan.proofs import explain, introduce
 from ..methods.dbscan.relations import Relations
+from ..methods.dbscan.relations_view import draw_chains, draw_verdicts
 from ..views.plane import Plane
-from ..views.relations import draw_chains, draw_verdicts
 from .controls import slider_for
 from .live import Live, live
 

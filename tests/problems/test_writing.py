@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.course.folder import NOTEBOOKS
-from clusterlab.problems.writing.trials import TRIALS
+from clusterlab.methods.mixture.questions import TRIALS
 
 
 def snippets(task):

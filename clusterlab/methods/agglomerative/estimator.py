@@ -7,16 +7,16 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ...core.data import Data
-from ...core.method import Method
+from ...core.method import MOST_IN_A_MATRIX, Method, most_for_all_pairs
 from ...core.numeric import TIE
 from ...core.parameters import Control, Menu, Rule, Slider
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...measures.linkage import BY_MEANS, LINKAGES, check_linkage
 from ...measures.pairwise import METRIC, MOST_COMPARED, MOST_POINTS, require_comparable
-from ..hierarchy import clusters_wanted
-from .merging import merge_all
-from .spanning import spanning_tree
+from ...search.spanning import spanning_tree
+from ..trees import clusters_wanted
+from .algorithm import merge_all
 from .story import PSEUDOCODE, Cut, History, Merged, Singletons
 
 
@@ -98,6 +98,12 @@ class AgglomerativeClustering(Method):
             raise ValueError("Give n_clusters or distance_threshold, not both.")
         if self.metric == "euclidean" and self.linkage in BY_MEANS:  # the rest have lower limits
             require_comparable(data, f"{self.linkage.capitalize()} linkage")
+
+    def most_rows(self, data: Data) -> float:
+        if self.metric != "euclidean":
+            return super().most_rows(data)
+        stores_distances = self.linkage in ("average", "complete")
+        return MOST_IN_A_MATRIX if stores_distances else most_for_all_pairs(data)
 
     def controls(self, data: Data) -> list[Control]:
         linkages = [name for name in LINKAGES if self._can_use(name, data)]

@@ -17,12 +17,12 @@ from ...core.parameters import Control, Rule, Slider
 from ...core.run import Replay, Step
 from ...core.words import count, number
 from ...measures.pairwise import MOST_COMPARED
+from .algorithm import CFTree, Log
 from .feature import ClusteringFeature
 from .finish import centroids, nearest_subcluster, ward
 from .history import History
 from .story import PSEUDOCODE, Labelled, Merged, Planted, pass_step
 from .threshold import first_threshold, insert_within_budget, tuned_tree
-from .tree import CFTree, Log
 
 FEWEST_TO_JUDGE = 100  # rows; a smaller first batch is no guide to a stream's threshold
 

@@ -5,8 +5,8 @@ from scipy.spatial import KDTree
 
 from ...core.numeric import TIE, Floats, Ints
 from ...core.tree import Tree
-from ..agglomerative.merging import merge_means
-from ..kmeans.nearest import nearest_center
+from ...search.nearest import nearest_center
+from ..agglomerative.algorithm import merge_means
 
 MANY = 1024  # centres, from which a spatial index is quicker in few dimensions
 

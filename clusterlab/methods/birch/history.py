@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core.data import Data
 from ...core.numeric import Floats, Ints
+from .algorithm import NONE, CFTree, Log
 from .feature import ClusteringFeature
-from .tree import NONE, CFTree, Log
 
 
 class History:

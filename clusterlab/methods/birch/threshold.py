@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 
 from ...core.data import Data
 from ...core.numeric import Floats
-from .tree import CFTree, Log
+from .algorithm import CFTree, Log
 
 
 def first_threshold(data: Data, k: int) -> float:

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...core.numeric import NOISE, Ints
 from ...core.words import count, shorten
-from ..grid import distinct
-from .units import Level, Strips, components
+from ...search.grid import distinct
+from .algorithm import Level, Strips, components
 
 MOST = 0.8  # of the points; a lone cluster with more divides nothing
 CHANCE = 20  # independent columns seldom give a greater `dependence`

@@ -13,11 +13,11 @@ from ...core.numeric import TIE
 from ...core.parameters import COUNT, Control, Rule, Slider
 from ...core.run import Replay, Step
 from ...core.words import count
-from ..grid import REACH_IF_CHOSEN, REACH_IF_GIVEN, Grid
-from ..resolution import clearest
+from ...search.grid import REACH_IF_CHOSEN, REACH_IF_GIVEN, Grid
+from ...search.resolution import clearest
+from .algorithm import Level, Strips, first_level, next_level
 from .clusters import clusters_of, summarise
 from .story import PSEUDOCODE, Connected, Counted, Described, Divided, Joined
-from .units import Level, Strips, first_level, next_level
 
 JOINS_PER_UNIT = 20  # a level may consider this many times `max_units`
 

@@ -11,8 +11,8 @@ from ...core.data import Data
 from ...core.numeric import NOISE, Bools, Ints
 from ...core.run import Step
 from ...core.words import count, number, shorten
+from .algorithm import Level, Strips
 from .clusters import Cluster
-from .units import Level, Strips
 
 PSEUDOCODE = (
     "cut columns into ξ intervals",

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.data import Data
 from ...core.numeric import NOISE, Floats, Ints, kernel
 from ...core.words import count, number
-from .growth import NONE
+from .algorithm import NONE
 
 
 class Hierarchy:

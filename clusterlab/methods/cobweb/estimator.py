@@ -12,8 +12,8 @@ from ...core.numeric import Ints
 from ...core.parameters import Control, Rule, Slider
 from ...core.run import Replay, Step
 from ...measures.utility import ACUITY, category_utility, least_share, unbiasing
+from .algorithm import Columns, Log, grow
 from .concepts import Hierarchy
-from .growth import Columns, Log, grow
 from .story import PSEUDOCODE, Decided, Finished, Planted, Setting
 
 # At either limit, the log or the concepts' summaries take about 1 GB.
@@ -86,6 +86,9 @@ class Cobweb(MixedMethod):
         variances[variances == 0] = 1
         floor = least_share(len(data))
         return Columns(starts, data.is_numeric, float(self.acuity or 0), floor, unbiased, variances)
+
+    def most_rows(self, data: Data) -> float:
+        return 250_000 // data.dimensions
 
     def controls(self, data: Data) -> list[Control]:
         controls: list[Control] = [Slider("cutoff", "Cutoff", self.cutoff, 0, 0.5, 0.005)]

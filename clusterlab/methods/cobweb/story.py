@@ -10,8 +10,8 @@ from ...core.data import Data
 from ...core.numeric import NOISE, TIE, Ints
 from ...core.run import Step
 from ...core.words import count, listed, number, sentence
+from .algorithm import ABSORB, CREATE, FORK, INSERT, MERGE, SPLIT, Log
 from .concepts import Concept, Hierarchy
-from .growth import ABSORB, CREATE, FORK, INSERT, MERGE, SPLIT, Log
 
 PSEUDOCODE = (
     "for each row, from the root down:",

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.numeric import NOISE, TIE, Bools, Floats, Ints
-from ..kmeans.guided import Overruling
+from ..guided import Overruling
+from .algorithm import STUCK, improve_at_a_price, improve_lawfully, place_greedily
 from .links import Links, components, lists, partners
-from .placing import STUCK, improve_at_a_price, improve_lawfully, place_greedily
 
 
 class NoClusterLeft(Exception):

@@ -12,9 +12,9 @@ from ...core.guidance import LINKS, Guidance, as_typed
 from ...core.numeric import Ints
 from ...core.parameters import Control, Rule, Slider, generator
 from ...core.words import count
+from ...search.seeding import plus_plus
+from ..guided import GuidedKMeans, objective
 from ..kmeans.estimator import KMeans
-from ..kmeans.guided import GuidedKMeans, objective
-from ..kmeans.seeding import plus_plus
 from ..kmeans.story import KMeansStep
 from .assigning import NoClusterLeft, ObeyLinks, PayForLinks
 from .links import Links

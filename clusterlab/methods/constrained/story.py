@@ -7,8 +7,8 @@ import numpy as np
 from ...core.guidance import as_typed, linked_to
 from ...core.numeric import NOISE, Ints
 from ...core.words import count, listed, number, sentence
-from ..kmeans.guided import GuidedAssigned, objective
-from ..kmeans.nearest import nearest_center
+from ...search.nearest import nearest_center
+from ..guided import GuidedAssigned, objective
 from ..kmeans.story import KMeansStep, Started
 from .links import Links
 

@@ -11,9 +11,9 @@ from ...core.method import Method
 from ...core.parameters import COUNT, Control, Rule, Slider
 from ...core.run import Replay, Step
 from ...measures.pairwise import METRIC
-from .index import INDEXED, build_index
+from ...search.neighbors import INDEXED, build_index
+from .algorithm import search
 from .radius import k_distances
-from .search import search
 from .story import PSEUDOCODE, Finished, Setting, Unvisited, Visited
 
 

@@ -8,8 +8,8 @@ from ...core.numeric import NOISE, TIE, Bools, Ints
 from ...core.run import Step
 from ...core.words import count, number, sentence
 from ...measures.pairwise import between
+from .algorithm import Log
 from .radius import k_distances, rounded_up
-from .search import Log
 
 PSEUDOCODE = (
     "for each point not yet visited",

@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from ...core.data import Data
+from ...core.method import MOST_IN_A_MATRIX
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...measures.matrix import distance_matrix
-from ..hierarchy import TreeMethod, clusters_wanted
-from .splitting import Log, split_all
+from ..trees import TreeMethod, clusters_wanted
+from .algorithm import Log, split_all
 from .story import PSEUDOCODE, Cut, History, Together, replay
 
 
@@ -45,6 +46,9 @@ class Diana(TreeMethod):
     """
 
     pseudocode = PSEUDOCODE
+
+    def most_rows(self, data: Data) -> float:
+        return MOST_IN_A_MATRIX
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         log = data.remember(("diana", self.metric), lambda: self._split(data))

@@ -7,11 +7,10 @@ import numpy as np
 
 from ...core.data import Data
 from ...core.numeric import Ints
-from ...core.tree import Tree
+from ...core.tree import Tree, TreeStep
 from ...core.words import count, number, sentence
 from ...measures.pairwise import between
-from ..hierarchy import TreeStep
-from .splitting import Log
+from .algorithm import Log
 
 PSEUDOCODE = (
     "put all the points in one cluster",

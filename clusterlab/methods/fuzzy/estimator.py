@@ -13,10 +13,10 @@ from ...core.data import Data
 from ...core.method import Method
 from ...core.numeric import Floats, Ints, first_lowest
 from ...core.parameters import COUNT, Control, Rule, Slider, generator
-from ..kmeans.nearest import nearest_center
-from ..kmeans.seeding import SEEDINGS
+from ...search.nearest import nearest_center
+from ...search.seeding import SEEDINGS
 from ..soft import columns_of, different_centers
-from .memberships import Memberships, memberships
+from .algorithm import Memberships, memberships
 from .story import PSEUDOCODE, FuzzyStep, Moved, Shared, Started, Stop
 
 TRIAL_ROUNDS = 3

@@ -10,11 +10,11 @@ from scipy.spatial.distance import cdist
 from ...core.numeric import NOISE, Floats, Ints
 from ...core.run import Step
 from ...core.words import number
+from ...search.nearest import nearest_center
 from ..kmeans import story as kmeans
-from ..kmeans.nearest import nearest_center
 from ..narration import refilled, went
 from ..soft import columns_of, least_certain
-from .memberships import memberships
+from .algorithm import memberships
 
 PSEUDOCODE = (
     "choose c starting centres",

@@ -7,7 +7,7 @@ from ...core.data import Data
 from ...core.numeric import Floats, Ints, kernel
 from ...measures.columns import measure
 from ...measures.matrix import distance_matrix
-from ..agglomerative.spanning import MOST_DIMENSIONS, require_spannable, spanning_tree
+from ...search.spanning import MOST_DIMENSIONS, require_spannable, spanning_tree
 
 
 def reachability_tree(data: Data, metric: str, min_samples: int) -> tuple[Floats, Ints, Floats]:

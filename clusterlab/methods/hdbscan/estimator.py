@@ -14,7 +14,7 @@ from ...core.parameters import Control, Menu, Rule, Slider
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...measures.pairwise import METRIC
-from .condensing import CondensedTree, condense, weigh
+from .algorithm import CondensedTree, condense, weigh
 from .cores import reachability_tree
 from .record import Choice, Record
 from .story import PSEUDOCODE, Finished, Measured, Spanned, Thinned, Weighed

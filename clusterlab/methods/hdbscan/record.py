@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.numeric import NOISE, Bools, Floats, Ints
-from .condensing import CondensedTree
+from .algorithm import CondensedTree
 
 FEW = 12  # up to this many points, each one's core distance gets a step
 

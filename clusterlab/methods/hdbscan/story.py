@@ -9,7 +9,7 @@ from ...core.numeric import NOISE, TIE, Bools, Floats, Ints
 from ...core.run import Step
 from ...core.words import count, number, sentence, sizes_listed
 from ...measures.pairwise import between
-from .condensing import condense
+from .algorithm import condense
 from .record import FEW, Record
 
 PSEUDOCODE = (

@@ -11,8 +11,8 @@ from ...core.method import Method
 from ...core.numeric import TIE, Floats, Ints
 from ...core.parameters import COUNT, Control, Menu, Rule, Slider
 from ...core.threads import by_rows
-from .nearest import NearestCenter, nearest_center
-from .seeding import SEEDINGS, familiar_generator, given_centers
+from ...search.nearest import NearestCenter, nearest_center
+from ...search.seeding import SEEDINGS, familiar_generator, given_centers
 from .story import PSEUDOCODE, Assigned, KMeansStep, Moved, Started, Stop
 
 
@@ -47,6 +47,7 @@ class KMeans(Method):
     """
 
     pseudocode: ClassVar[tuple[str, ...]] = PSEUDOCODE
+    safe_parameters: ClassVar = {"n_init": 10}
     rules: ClassVar = {
         "n_clusters": COUNT,
         "n_init": Rule(at_least=1, whole=True, options=["auto"]),

@@ -9,9 +9,9 @@ from scipy.spatial.distance import cdist
 
 from ...core.numeric import Floats, Ints
 from ...core.run import Step
-from ...core.words import count, listed, number, sentence, sizes_listed
+from ...core.words import FEW, count, listed, number, sentence, sizes_listed
+from ...search.nearest import nearest_center
 from ..narration import first_tie, refilled, went
-from .nearest import nearest_center
 
 PSEUDOCODE = (
     "choose k starting centres",
@@ -22,7 +22,6 @@ PSEUDOCODE = (
 )
 
 Stop = Literal["unchanged", "tol", "max_iter"]
-FEW = 12  # up to this many points, a sentence lists them
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...core.checks import require_distinct_rows, rounding_error
 from ...core.data import Data
-from ...core.method import Method
+from ...core.method import MOST_IN_A_MATRIX, Method
 from ...core.mixed import recoded
 from ...core.numeric import TIE, Floats, Ints
 from ...core.parameters import COUNT, Control, Menu, Rule, Slider, generator
@@ -159,6 +159,9 @@ class KMedoids(Method):
             else:
                 clipped[:, column] = values[:, column]
         return clipped
+
+    def most_rows(self, data: Data) -> float:
+        return MOST_IN_A_MATRIX
 
     def controls(self, data: Data) -> list[Control]:
         seed = self.random_state if isinstance(self.random_state, int) else 0

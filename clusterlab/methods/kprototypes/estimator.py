@@ -12,7 +12,7 @@ from ...core.mixed_method import MixedMethod
 from ...core.numeric import TIE, Floats, Ints, first_lowest
 from ...core.pairing import paired_columns
 from ...core.parameters import COUNT, Control, Rule, Slider, generator
-from .cost import Costs
+from .algorithm import Costs
 from .story import PSEUDOCODE, Assigned, PrototypesStep, Started, Updated
 
 

@@ -10,7 +10,7 @@ from ...core.numeric import TIE, Floats, Ints
 from ...core.run import Step
 from ...core.words import count, listed, number, sentence, shorten
 from ..narration import first_tie
-from .cost import Costs, tally
+from .algorithm import Costs, tally
 
 PSEUDOCODE = (
     "choose k starting prototypes",

@@ -1,1 +1,1 @@
-"""x"""
+"""Mini-batch k-means."""

@@ -11,10 +11,10 @@ from ...core.method import Method
 from ...core.numeric import NOISE, Floats, Ints, first_lowest
 from ...core.parameters import COUNT, Control, Rule, Slider
 from ...core.run import Step
-from ..kmeans.nearest import NearestCenter, nearest_center
-from ..kmeans.running import Progress, RunningMeans
-from ..kmeans.seeding import SEEDINGS, familiar_generator, given_centers
+from ...search.nearest import NearestCenter, nearest_center
+from ...search.seeding import SEEDINGS, familiar_generator, given_centers
 from ..kmeans.story import Started
+from .algorithm import Progress, RunningMeans
 from .story import PSEUDOCODE, Drawn, Finished, Nudged
 
 FAIR_SAMPLE = 100  # points for each cluster
@@ -59,6 +59,7 @@ class MiniBatchKMeans(Method):
     """
 
     pseudocode = PSEUDOCODE
+    safe_parameters: ClassVar = {"n_init": 3}
     rules: ClassVar = {
         "n_clusters": COUNT,
         "n_init": Rule(at_least=1, whole=True, options=["auto"]),

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from ...core.numeric import NOISE, Floats, Ints
 from ...core.run import Step
 from ...core.words import count, listed, number, sentence, sizes_listed
-from ..kmeans.nearest import nearest_center
+from ...search.nearest import nearest_center
 from ..narration import first_tie
 
 PSEUDOCODE = (

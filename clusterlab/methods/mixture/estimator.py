@@ -10,11 +10,11 @@ from sklearn.utils.validation import check_is_fitted
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import TIE, Floats, Ints
+from ...core.numeric import TIE, Floats, Ints, largest
 from ...core.pairing import paired_columns, paired_rows, row_names
 from ...core.parameters import COUNT, Control, Menu, Rule, Slider, generator
-from ..kmeans.seeding import familiar_generator, given_centers, plus_plus
-from ..soft import columns_of, different_centers, largest
+from ...search.seeding import familiar_generator, given_centers, plus_plus
+from ..soft import columns_of, different_centers
 from .family import MOST_COVARIANCES, SHAPES, Family, variance_floor
 from .gaussians import Mixture
 from .starting import SEEDINGS, STARTS, around, from_kmeans, overridden, revived
@@ -63,6 +63,7 @@ class GaussianMixture(Method):
     """
 
     pseudocode = PSEUDOCODE
+    safe_parameters: ClassVar = {"n_init": 3}
     rules: ClassVar = {
         "n_components": COUNT,
         "covariance_type": Rule(options=SHAPES),

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...core.data import Data
 from ...core.numeric import TIE, Floats
+from ...search.nearest import NearestCenter
+from ...search.seeding import plus_plus, random_rows
 from ..kmeans.estimator import KMeans
-from ..kmeans.nearest import NearestCenter
-from ..kmeans.seeding import plus_plus, random_rows
 from ..soft import columns_of
 from .family import Family
 from .gaussians import Mixture, as_matrices

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from ...core.numeric import NOISE, Floats, Ints
+from ...core.numeric import NOISE, Floats, Ints, largest
 from ...core.run import Step
 from ...core.words import count, listed, number
 from ..narration import refilled, went
-from ..soft import columns_of, largest, least_certain
+from ..soft import columns_of, least_certain
 from .gaussians import Mixture
 
 PSEUDOCODE = (

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...core.data import Data
 from ...core.run import Replay, Step
 from ...core.tree import Tree
-from ..agglomerative.spanning import spanning_tree
-from ..hierarchy import TreeMethod, clusters_wanted
+from ...search.spanning import spanning_tree
+from ..trees import TreeMethod, clusters_wanted
 from .story import PSEUDOCODE, Added, Apart, Finished, Removed
 
 

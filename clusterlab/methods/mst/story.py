@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from ...core.numeric import TIE, Ints
+from ...core.tree import TreeStep
 from ...core.words import count, number
-from ..hierarchy import TreeStep
 
 PSEUDOCODE = (
     "start with no edges",

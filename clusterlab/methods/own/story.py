@@ -7,7 +7,7 @@ import numpy as np
 from ...core.numeric import NOISE, Floats, Ints
 from ...core.run import Step
 from ...core.words import count, listed, number
-from ..kmeans.nearest import nearest_center
+from ...search.nearest import nearest_center
 
 
 @dataclass(frozen=True, eq=False)

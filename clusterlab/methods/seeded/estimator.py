@@ -11,9 +11,9 @@ from ...core.guidance import Guidance
 from ...core.numeric import Bools, Floats, Ints
 from ...core.parameters import Control, Menu, Rule, Slider, generator
 from ...core.words import count
+from ...search.seeding import more_centers
+from ..guided import GuidedKMeans, Overruling
 from ..kmeans.estimator import KMeans
-from ..kmeans.guided import GuidedKMeans, Overruling
-from ..kmeans.seeding import more_centers
 from ..kmeans.story import KMeansStep
 from .story import PSEUDOCODE, SeededAssigned, SeededStart
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.guidance import Guidance
 from ...core.numeric import Ints
 from ...core.words import count, listed, number, sentence
-from ..kmeans.guided import GuidedAssigned
+from ..guided import GuidedAssigned
 from ..kmeans.story import Started
 
 PSEUDOCODE = (

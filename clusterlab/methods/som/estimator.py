@@ -15,10 +15,10 @@ from ...core.parameters import COUNT, Control, Menu, Rule, Slider, generator
 from ...core.run import Replay, Step
 from ...core.words import count
 from ...measures import maps
+from ...search.nearest import nearest_center
 from ..kmeans.estimator import KMeans
-from ..kmeans.nearest import nearest_center
+from .algorithm import train
 from .story import PSEUDOCODE, SLOWLY, Grouped, Measured, Placed, Pulled, Won
-from .training import train
 
 MOST_UNITS, MOST_UPDATES = 40_000, 10_000_000
 LAST_RADIUS, RATE_FALL = 0.5, 20  # where the decay ends

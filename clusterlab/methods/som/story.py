@@ -10,7 +10,7 @@ from ...core.numeric import TIE, Floats, Ints
 from ...core.run import Step
 from ...core.words import count, number, sizes_listed
 from ...measures.maps import Matches, u_matrix
-from .training import Log
+from .algorithm import Log
 
 PSEUDOCODE = (
     "give each unit of the map a weight",

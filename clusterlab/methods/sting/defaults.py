@@ -7,8 +7,8 @@ import pandas as pd
 
 from ...core.data import Data
 from ...core.numeric import Ints
-from ..grid import OUTSIDE, REACH_IF_CHOSEN, Grid, distinct
-from ..resolution import clearest
+from ...search.grid import OUTSIDE, REACH_IF_CHOSEN, Grid, distinct
+from ...search.resolution import clearest
 
 MOST_LEVELS = 21
 FINEST = 2 ** (MOST_LEVELS - 1)  # intervals on a column

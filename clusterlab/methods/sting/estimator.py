@@ -9,11 +9,11 @@ from sklearn.utils.validation import check_is_fitted
 from ...core.data import Data
 from ...core.method import Method
 from ...core.parameters import Control, Rule, Slider
-from ..grid import REACH_IF_CHOSEN, REACH_IF_GIVEN, Grid
-from ..resolution import clearest
+from ...search.grid import REACH_IF_CHOSEN, REACH_IF_GIVEN, Grid
+from ...search.resolution import clearest
+from .algorithm import Answer, Box, Ranges, answer
 from .defaults import FINEST, MOST_LEVELS, clearest_columns, grid_on, usual_sizes
 from .pyramid import bottom_level, level_above
-from .query import Answer, Box, Ranges, answer
 from .story import PSEUDOCODE, Descended, Joined, Pooled, Search, StingStep
 
 

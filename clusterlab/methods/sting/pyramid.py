@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.numeric import Floats, Ints, kernel
-from ..grid import OUTSIDE, Grid, distinct
+from ...search.grid import OUTSIDE, Grid, distinct
 
 FEWEST_FOR_A_TYPE = 20  # points; fewer fit almost any distribution
 MISFIT = 9.21  # a χ² with two degrees of freedom is this large one time in a hundred

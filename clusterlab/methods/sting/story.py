@@ -7,9 +7,9 @@ import numpy as np
 from ...core.numeric import NOISE, Ints
 from ...core.run import Step
 from ...core.words import count, decimals, listed, number, shorten
-from ..grid import OUTSIDE
+from ...search.grid import OUTSIDE
+from .algorithm import Answer
 from .pyramid import Level
-from .query import Answer
 
 PSEUDOCODE = (
     "summarise each bottom cell",

@@ -11,10 +11,10 @@ from ...core.data import Data
 from ...core.method import Method
 from ...core.numeric import Floats, Ints
 from ...core.parameters import COUNT, Control, Rule, Slider, generator
-from ..kmeans.nearest import nearest_center
-from ..kmeans.seeding import plus_plus
+from ...search.nearest import nearest_center
+from ...search.seeding import plus_plus
+from .algorithm import Trial, best_pair, highest, merge, split, try_splits
 from .model import Model, k_means
-from .moves import Trial, best_pair, highest, merge, split, try_splits
 from .story import PSEUDOCODE, Finished, Merged, Returned, Split, Started, Stop, Tried, XMeansStep
 from .units import Units
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...core.data import Data
 from ...core.numeric import Floats, Ints
+from ...search.nearest import NearestCenter
 from ..kmeans.estimator import KMeans
-from ..kmeans.nearest import NearestCenter
 
 _K_MEANS = KMeans()
 

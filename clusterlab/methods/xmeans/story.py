@@ -9,9 +9,9 @@ import numpy as np
 from ...core.numeric import Floats, Ints
 from ...core.run import Step
 from ...core.words import count, listed, number, sizes_listed
-from ..kmeans.nearest import nearest_center
+from ...search.nearest import nearest_center
+from .algorithm import Trial
 from .model import Model
-from .moves import Trial
 from .units import Units
 
 PSEUDOCODE = (

@@ -1,7 +1,5 @@
-"""The practice topics. Importing a module is what registers its topics."""
+"""The practice topics that belong to no one method. Importing a module registers its topics."""
 
-from importlib import import_module
-from pkgutil import iter_modules
+from . import distances, elbow, scores
 
-for module in iter_modules(__path__):
-    import_module(f"{__name__}.{module.name}")
+__all__ = ["distances", "elbow", "scores"]

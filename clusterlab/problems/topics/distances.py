@@ -1,4 +1,4 @@
-"""Distances by hand: between points, between rows of ticks, and between clusters."""
+"""Distances by hand: between points, baskets, clusters and rows with categories."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import pandas as pd
 from ... import measures
 from ...core.words import added, joined, listed, number
 from ..forms import Choice, Number, Numbers
+from ..mistakes import ALIKE
 from ..problem import Problem, Random, topic
 from ..question import Mistake, Question
 
@@ -26,6 +27,12 @@ OF_MEANS = Mistake("the distance between the means", "Average the distances, not
 AVERAGE = Mistake("average link", "Average the points first, and then measure once.")
 
 GOODS = "tea jam egg oil fig nut pea ham cod bun pie rye yam ale gum soy".split()  # noqa: SIM905
+
+MAXIMUM = Mistake("the maximum for the range", "The range is the largest less the smallest.")
+UNSCALED = Mistake("gaps that are not scaled", "Divide each gap by its column's range.")
+TOTAL = Mistake("a sum for a mean", "Divide by the number of columns that were compared.")
+GAP_SAME = Mistake("a missing cell taken as a match", "Leave that column out of the count too.")
+GAP_DIFFERS = Mistake("a missing cell taken as a mismatch", "Leave that column out altogether.")
 
 
 @topic("distances", lesson=2)
@@ -186,3 +193,61 @@ def cluster_distances(random: Random) -> Problem | None:
     table = pd.DataFrame(X.T, list("xy"), list("ABCDE"))
     statement = "One cluster is {A, B} and the other is {C, D, E}. Use Euclidean distance."
     return Problem(statement, table, questions)
+
+
+@topic("gower", lesson=2)
+def gower(random: Random) -> Problem | None:
+    numbers = np.column_stack([random.randint(18, 70, 4), random.randint(150, 200, 4)])
+    ranges, codes = np.ptp(numbers, axis=0), random.randint(0, 3, (4, 2))
+    if ranges.min() < 20 or np.sum(codes[0] == codes[1]) != 1:
+        return None
+    gaps = abs(numbers - numbers[0])
+    parts = np.column_stack([gaps / ranges, codes != codes[0]])
+    if not ((parts[1:3, :2] > 0) & (parts[1:3, :2] < 1)).all():
+        return None
+    table = pd.DataFrame(numbers, list("ABCD"), ["age", "height"])
+    table["travel"] = np.array(["bus", "bike", "car"])[codes[:, 0]]
+    table["pet"] = np.array(["cat", "dog", "fish"])[codes[:, 1]]
+    table.loc["C", "pet"] = None
+    to_b, to_c = measures.gower(table).loc["A", ["B", "C"]]
+    spans = (f"{column.max()} − {column.min()}" for column in numbers.T)
+    scaled = [" + ".join(f"{gap}/{span}" for gap, span in zip(row, ranges)) for row in gaps]
+    questions = [
+        Question(
+            "What are the ranges of age and of height?",
+            Numbers(2, names=("age", "height")),
+            ranges,
+            why=f"They are {listed(spans)}.",
+            hint="Use all four rows.",
+            mistakes={MAXIMUM: numbers.max(axis=0)},
+        ),
+        Question(
+            "How much do A and B differ in each of the four columns, from 0 to 1?",
+            Numbers(4, names=tuple(table.columns)),
+            parts[1],
+            why=f"The gaps, {listed(gaps[1])}, are divided by the ranges. One category differs.",
+            hint="A number gives its gap as a share of the range. A category gives 0 or 1.",
+            mistakes={
+                UNSCALED: [*gaps[1], *parts[1, 2:]],
+                ALIKE: [*parts[1, :2], *(1 - parts[1, 2:])],
+            },
+        ),
+        Question(
+            "What is Gower's distance between A and B?",
+            Number(),
+            to_b,
+            why=f"It is ({scaled[1]} + {added(parts[1, 2:])}) / 4.",
+            hint="Take the mean of the columns' differences.",
+            mistakes={TOTAL: 4 * to_b},
+        ),
+        Question(
+            "What is Gower's distance between A and C?",
+            Number(),
+            to_c,
+            why=f"C's pet is unknown, so three columns count: ({scaled[2]} + {parts[2, 2]:g}) / 3.",
+            hint="Only the columns in which both rows have a value count.",
+            mistakes={TOTAL: 3 * to_c, GAP_SAME: 3 * to_c / 4, GAP_DIFFERS: (3 * to_c + 1) / 4},
+        ),
+    ]
+    statement = "Here are four people. A question mark is a missing value."
+    return Problem(statement, table.fillna("?"), questions)

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from ... import measures
-from ...choosing import optimum
 from ...core.numeric import Ints
 from ...core.words import added, listed, number
-from ..centres import UNSQUARED
+from ...search.exhaustive import optimum
 from ..forms import Choice, Number, Numbers
+from ..mistakes import UNSQUARED
 from ..problem import Problem, Random, topic
 from ..question import Mistake, Question
 

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from ...analysis import Analysis, Recipe, catalogue, describing, exporting, judging
 from ...analysis.recipe import CUTS, DATA, USES
+from ...plots.comparison import Comparison
 from ...views.canvas import Canvas
-from ...views.comparison import Comparison
 from ...views.style import write
 from . import figures
 from .sources import Source

@@ -1,0 +1,368 @@
+"""Questions on agglomerative clustering: for predict mode, practice and `cl.check`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist, squareform
+
+from ... import datasets
+from ...core.numeric import Floats, Ints
+from ...core.run import Run
+from ...core.tree import Tree
+from ...core.words import last_digit, listed, number
+from ...measures.linkage import BY_MEANS, cluster_distance
+from ...problems.candidates import CROWD, Candidate, called, contest, on_paper, typeable_names
+from ...problems.checking import task
+from ...problems.draws import distance_table, lead, letters, named, on_a_line
+from ...problems.forms import Groups, Members, Number, Numbers
+from ...problems.mistakes import LINKS, UNWEIGHTED
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from ...problems.stages import Labels, Stage, Trial
+from .estimator import AgglomerativeClustering
+from .story import MEANING, Cut, Merged
+
+MOST_DISTANCES = 300_000  # between two clusters; more would keep the reader waiting
+WARD = "Clusters of a and b points whose means are d apart merge at d × √(2ab / (a + b))."
+ONE_MORE = Mistake("undoing one merge too many", "The whole tree is one cluster already.")
+WORDS = {"single": "nearest", "complete": "farthest", "average": "average", "centroid": "means"}
+
+NO_SIZES = Mistake("leaving out the sizes", "Multiply the squared gap by ab / (a + b).")
+UNSQUARED = Mistake("a gap not squared", "SSE grows with the square of the gap between the means.")
+
+# What each linkage makes of the distances between two clusters' points.
+COMBINE: dict[str, Callable[..., Any]] = {"single": np.min, "complete": np.max, "average": np.mean}
+RISE = Mistake("the rise in SSE for the height", "The height is √(2 × the rise).")
+
+
+@asks(Merged)
+def next_merge(step: Merged, run: Run, index: int) -> Question | None:
+    tree, m = step.tree, step.merges - 1
+    if m > 0 and step.history.rivals[m - 1][0] >= 0:
+        return None  # the sentence on show names the pair that tied, and their distance
+    if tree.sizes[tree.children[m]].max() == 1:  # in a crowd, the linkage has nothing to show yet
+        return None if len(step.data) > CROWD else _which_pair(step)
+    if not _measurable(step, tree.children[m]):
+        return None
+    return (_which_pair(step) if index % 2 else None) or _what_height(step) or _which_pair(step)
+
+
+def rival_pairs(tree: Tree, m: int) -> list[tuple[int, int]]:
+    """Pairs of clusters that could merge in place of merge m: all of a few, or two later ones."""
+    n, mine = tree.n_leaves, tuple(tree.children[m])
+    if n - m <= 6:
+        nodes = tree.clusters(np.arange(n - 1) < m)
+        return [pair for pair in combinations(nodes, 2) if pair != mine]
+    newest = tree.children.max(axis=1)
+    later = (np.arange(n - 1) > m) & (newest < n + m) & (tree.heights > 1.1 * tree.heights[m])
+    groups_first = np.argsort(newest[later] < n, kind="stable")
+    return [(a, b) for a, b in tree.children[later][groups_first[:2]]]
+
+
+def _which_pair(step: Merged) -> Question | None:
+    data, tree, linkage = step.data, step.tree, step.history.linkage
+    rivals = [pair for pair in rival_pairs(tree, step.merges - 1) if _measurable(step, pair)]
+    sides = [(tree.members(a), tree.members(b)) for a, b in rivals]
+    sides.sort(key=lambda pair: _apart(step, pair[0], pair[1], linkage))
+    worse = [pair for pair in sides[1:] if _apart(step, *pair, linkage) > 1.02 * step.height]
+    sides = [step.sides, *sides[:1], *worse[:1]]
+    kinds = [*COMBINE, "centroid"] if linkage == "centroid" else list(COMBINE)
+    if linkage == "ward" or any(len(a) * len(b) > MOST_DISTANCES for a, b in sides):
+        kinds = ["centroid"]
+    seen = {kind: [_apart(step, *pair, kind) for pair in sides] for kind in {*kinds, linkage}}
+    candidates = []
+    for i, (a, b) in enumerate(sides):
+        facts = ", ".join(f"{WORDS[kind]} {number(seen[kind][i])}" for kind in kinds)
+        facts = f"{number(seen[linkage][i])} apart" if len(a) == len(b) == 1 else facts
+        facts += " apart" * facts.startswith("means")
+        name, row = f"{called(data, a)} with {called(data, b)}", a[0] if len(data) > CROWD else None
+        candidates.append(Candidate(name, seen[linkage][i], facts * (not _readable(step)), row))
+    return contest(
+        f"Which two merge next, by {linkage.replace('ward', 'Ward')} linkage?",
+        candidates,
+        why=f"By this linkage: {'; '.join(f'{c.name} at {number(c.score)}' for c in candidates)}.",
+        hint=WARD if linkage == "ward" else f"Compare {MEANING[linkage]}.",
+        mistakes={LINKS[kind]: seen[kind] for kind in kinds if kind != linkage},
+    )
+
+
+def _what_height(step: Merged) -> Question | None:
+    data, linkage, (a, b) = step.data, step.history.linkage, step.sides
+    if linkage == "ward":
+        gap = _apart(step, a, b, "centroid")
+        facts = f"Their means are {number(gap)} apart."
+        why = f"It is {number(gap)} × √(2 × {len(a)} × {len(b)} / {len(a) + len(b)})."
+        mistakes = {LINKS["centroid"]: gap, RISE: step.height**2 / 2}
+        error = (last_digit(gap) / 2 + 0.0025 * gap) * step.height / (gap or 1)  # two roundings
+    elif linkage == "centroid":
+        if data.is_matrix or data.dimensions > 2:
+            return None
+        means = listed(data.place(data.values[rows].mean(axis=0)) for rows in (a, b))
+        facts, why, mistakes = f"Their means are {means}.", f"Their means are {means}.", {}
+        error = min(0.01, last_digit(data.extent))
+        if step.height < data.extent / 5 and not _readable(step):  # the rounding would show
+            return None
+    else:
+        facts, why, mistakes = _from_the_parts(step)
+        error = last_digit(max(mistakes.values())) / 2 if linkage == "average" else 0
+    return Question(
+        f"The next merge is {called(data, a)} with {called(data, b)}. At what height?"
+        + ("" if _readable(step) else f"\n{facts}"),
+        Number.near(step.height, error),
+        step.height,
+        why=why,
+        hint=WARD if linkage == "ward" else f"The height is {MEANING[linkage]}.",
+        mistakes=mistakes,
+        about=[a[0], b[0]] if len(data) > CROWD else [],
+    )
+
+
+def _from_the_parts(step: Merged) -> tuple[str, str, dict[Mistake, float]]:
+    """A cluster's distance follows from those of the two parts that it was made of."""
+    tree, linkage = step.tree, step.history.linkage
+    other, newer = (int(node) for node in np.sort(tree.children[step.merges - 1]))
+    parts = [tree.members(node) for node in tree.children[newer - tree.n_leaves]]
+    apart = [_apart(step, rows, tree.members(other), linkage) for rows in parts]
+    facts = (
+        f"One side was made of {listed(called(step.data, rows) for rows in parts)}, which by "
+        f"{linkage} linkage are {listed(map(number, apart))} from the other side."
+    )
+    mistakes = {LINKS[kind]: COMBINE[kind](apart) for kind in ("single", "complete")}
+    mistakes[UNWEIGHTED if linkage == "average" else LINKS["average"]] = np.mean(apart)
+    if _readable(step):  # the reader works from the points, and not from the parts
+        mistakes |= {LINKS[kind]: _apart(step, *step.sides, kind) for kind in COMBINE}
+    mistakes.pop(LINKS[linkage], None)
+    rule = {"single": "the smaller", "complete": "the larger", "average": "their mean, by size"}
+    return facts, f"{facts} Take {rule[linkage]}.", mistakes
+
+
+@asks(Cut)
+def what_is_left(step: Any, run: Run, index: int) -> Question | None:
+    names, k = typeable_names(step.data), int(step.labels.max()) + 1
+    if not 1 < k < len(names):
+        return None
+    return Question(
+        f"Cut the tree into {k} clusters. Which are they?",
+        Groups(names),
+        step.labels,
+        why=step.text,
+        hint="Each branch that the dashed line crosses is a cluster: follow it down.",
+        mistakes={ONE_MORE: step.tree.cut(k + 1)} if k < step.tree.n_distinct else {},
+    )
+
+
+def _apart(step: Merged, a: Ints, b: Ints, linkage: str) -> float:
+    return cluster_distance(step.data, a, b, linkage, step.history.metric)
+
+
+def _measurable(step: Merged, pair: Ints | tuple[int, int]) -> bool:
+    by_means = step.history.linkage in BY_MEANS and not step.data.is_matrix
+    return by_means or step.tree.sizes[list(pair)].prod() <= MOST_DISTANCES
+
+
+def _readable(step: Merged) -> bool:
+    """A matrix shows its distances, but not its means."""
+    return on_paper(step.data) and not (step.data.is_matrix and step.history.linkage in BY_MEANS)
+
+
+def on_a_matrix(linkage: str, random: Random) -> Problem | None:
+    table, names = distance_table(random, 5), letters(5)
+    D = table.to_numpy()
+    if _averages_tie(squareform(D)) or not _ends_three_and_two(squareform(D), linkage):
+        return None
+    run = AgglomerativeClustering(2, linkage=linkage, metric="precomputed").steps(table)
+    if _closest_call(run) < 0.2:
+        return None
+    _, first, second, third, last, _ = run
+    pair = np.concatenate(first.sides)
+    others = np.setdiff1d(range(5), pair)
+    updated = first.distances(np.append(5, others))[0, 1:]
+    across = D[np.ix_(pair, others)]
+    rivals = [name for name in COMBINE if name != linkage]
+    slips = {LINKS[name]: _tree(squareform(D), name) for name in rivals}
+    if linkage == "average":
+        slips[UNWEIGHTED] = _tree(squareform(D), "weighted")
+    working = (
+        f"to {names[row]}, {a} and {b} give {number(d)}"
+        for row, (a, b), d in zip(others, across.T, updated)
+    )
+    questions = [
+        Question(
+            "Which two objects merge first?",
+            Members(names),
+            named(pair),
+            why=first.text,
+            hint="Find the smallest distance in the table.",
+        ),
+        Question(
+            "How far is that new cluster from each of the other three, taken alphabetically?",
+            Numbers(3, names=tuple(named(others))),
+            updated,
+            why=f"Take {MEANING[linkage]}: {'; '.join(working)}.",
+            hint=f"Two clusters are as far apart as {MEANING[linkage]}.",
+            mistakes={LINKS[name]: COMBINE[name](across, axis=0) for name in rivals},
+        ),
+        Question(
+            "Which three clusters are there after the second merge?",
+            Groups(names),
+            second.labels,
+            why=second.text,
+            hint="Find the smallest distance in the updated table, which has four clusters.",
+            mistakes={mistake: tree.cut(3) for mistake, tree in slips.items()},
+        ),
+        Question(
+            "Which two clusters are there after the third merge?",
+            Groups(names),
+            third.labels,
+            why=third.text,
+            hint="Update the table again, and find its smallest distance.",
+            mistakes={mistake: tree.cut(2) for mistake, tree in slips.items()},
+        ),
+        Question(
+            "At what heights are the third and the fourth merge?",
+            Numbers(2, slack=0.02),
+            [third.height, last.height],
+            why=f"The third is at {number(third.height)}. {last.text}",
+            hint="A merge's height is the distance between the two clusters that it joins.",
+            mistakes={mistake: tree.heights[2:] for mistake, tree in slips.items()},
+        ),
+    ]
+    statement = f"Merge these five objects by {linkage} link. The table gives their distances."
+    return Problem(statement, table, questions, run)
+
+
+for name in COMBINE:
+    topic(f"{name}-link", lesson=8, keep_if=mistakes_cost_marks)(partial(on_a_matrix, name))
+
+
+def _own_slack(problem: Problem) -> Problem:
+    """Each rise may be out by a share of itself, and not of the larger one."""
+    first, rises, *rest = problem.questions
+    return replace(problem, questions=[first, replace(rises, form=Numbers(2, share=0.006)), *rest])
+
+
+@topic("ward", lesson=8, keep_if=mistakes_cost_marks, revise=_own_slack)
+def ward(random: Random) -> Problem | None:
+    values = np.sort(random.choice(np.arange(1, 25), 5, replace=False))
+    gaps = squareform(abs(values[:, None] - values))
+    if len(set(np.diff(values))) < 4 or not _ends_three_and_two(gaps, "ward"):
+        return None
+    table = on_a_line(random, values)
+    run, names = AgglomerativeClustering(2).steps(table), tuple(table.index)
+    if _closest_call(run) < 0.2:
+        return None
+    _, first, second, third, last, _ = run
+    rises = np.array([step.height**2 / 2 for step in (second, third)])
+    apart = np.array([_gap(step) for step in (second, third)])
+    questions = [
+        Question(
+            "Which two points merge first?",
+            Members(names),
+            table.index[np.concatenate(first.sides)],
+            why=_working(first),
+            hint="For two single points, the rise is half their squared distance.",
+        ),
+        Question(
+            "By how much does SSE rise in the second merge, and in the third?",
+            Numbers(2, slack=0.01 + 0.006 * rises.max()),  # enough for 0.67 in place of 2/3
+            rises,
+            why=f"{_working(second)} {_working(third)}",
+            hint="Work out the rise for each two neighbouring clusters, and take the least.",
+            mistakes={NO_SIZES: apart**2, UNSQUARED: rises / apart},
+        ),
+        Question(
+            "Which two clusters are there after the third merge?",
+            Groups(names),
+            third.labels,
+            why=run[-1].text,
+            hint="Each merge joins the two clusters whose rise is least.",
+        ),
+        Question(
+            "At what height does the dendrogram show the last merge?",
+            Number(slack=0.03),
+            last.height,
+            why=f"{_working(last)} The height is the root of twice that, {number(last.height)}.",
+            hint="Find the rise in SSE for the last two clusters, double it, and take the root.",
+            mistakes={RISE: last.height**2 / 2, LINKS["centroid"]: _gap(last)},
+        ),
+    ]
+    statement = (
+        "Merge these five points by Ward's linkage. Merging clusters of a and b points, whose "
+        "means are d apart, raises SSE by ab / (a + b) × d². A merge's height is "
+        "√(2 × that rise)."
+    )
+    return Problem(statement, table.T, questions, run)
+
+
+def _ends_three_and_two(distances: Floats, linkage: str) -> bool:
+    """Trees of this shape all take the same work. SciPy tells it in a tenth of a run's time."""
+    return sorted(hierarchy.linkage(distances, linkage)[:, 3]) == [2, 2, 3, 5]
+
+
+def _averages_tie(distances: Floats) -> bool:
+    """Whether a nudge changes the tree, so that averaging by mistake has no one outcome."""
+    nudged = distances + 1e-6 * distances**2, distances - 1e-6 * distances**2
+    return any(
+        not np.array_equal(*(hierarchy.linkage(d, how)[:, :2] for d in nudged))
+        for how in ("average", "weighted")
+    )
+
+
+def _tree(distances: Floats, linkage: str) -> Tree:
+    merges = hierarchy.linkage(distances, linkage)
+    rows = list(range(len(merges) + 1))  # one row under each node
+    for left in merges[:, 0].astype(int):
+        rows.append(rows[left])
+    return Tree(np.array(rows)[merges[:, :2].astype(int)], merges[:, 2].copy())
+
+
+def _closest_call(run: Run) -> float:
+    tables = (step.distances(step.tree.clusters(step.kept)) for step in run[:3])
+    return min(lead(squareform(table)) for table in tables)
+
+
+def _means(step: Merged) -> list[float]:
+    return [step.data.values[rows].mean() for rows in step.sides]
+
+
+def _gap(step: Merged) -> float:
+    return float(np.ptp(_means(step)))
+
+
+def _working(step: Merged) -> str:
+    a, b = map(len, step.sides)
+    return (
+        f"{listed(map(step.data.cluster, step.sides))} are at {listed(map(number, _means(step)))}, "
+        f"so SSE rises by {a * b}/{a + b} × {number(_gap(step))}² = {number(step.height**2 / 2)}."
+    )
+
+
+@task("agglomerative")
+def agglomerative_trials() -> Iterator[Trial]:
+    for n in (7, 24):
+        X = datasets.uniform(n, seed=5).to_numpy()
+        for linkage in COMBINE:
+            tree, stages = AgglomerativeClustering(linkage=linkage).fit(X).tree_, list[Stage]()
+            for k in range(n - 1, 0, -1):
+                slips = {
+                    Mistake(f"{other} link for {linkage}", "Check how you measure two clusters."): (
+                        _merged(X, tree.cut(k + 1), COMBINE[other])
+                    )
+                    for other in COMBINE
+                    if other != linkage
+                }
+                stages.append(Labels(f"merge {n - k}", tree.cut(k), slips))
+            yield Trial(f"{n} points with {linkage} link", (X, linkage), stages)
+
+
+def _merged(X: Floats, labels: Ints, link: Callable[[Floats], Any]) -> Ints:
+    """The clustering after one more merge."""
+    pairs = [(a, b) for b in range(labels.max() + 1) for a in range(b)]
+    a, b = min(pairs, key=lambda pair: link(cdist(X[labels == pair[0]], X[labels == pair[1]])))
+    return np.where(labels == b, a, labels)

@@ -1,0 +1,191 @@
+"""Questions on BIRCH: for predict mode, and for practice on paper."""
+
+from collections.abc import Callable
+from statistics import fmean
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist, squareform
+
+from ...core.run import Run
+from ...core.words import count, listed, number, sentence
+from ...problems.candidates import CLOSE, Candidate, contest, passed_over
+from ...problems.draws import lead, letters
+from ...problems.forms import Choice, Groups, Members, Number, Numbers
+from ...problems.mistakes import LINKS
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from ..agglomerative.questions import rival_pairs
+from .estimator import Birch
+from .feature import ClusteringFeature
+from .story import Inserted, Merged, Split
+
+FATES = ABSORBED, ADDED, SPLITS = "absorbed", "a new subcluster", "a new subcluster, and a split"
+FULL = Mistake("miscounting the entries", "A node may hold B entries, and splits only with more.")
+MOST_ENTRIES = 7  # in a leaf that is split by hand
+
+NAMES = letters(6)
+NO_ROOT = Mistake("the squared radius", "Take the square root at the end.")
+DIAMETER = Mistake("the diameter for the radius", "The radius is measured from the centre.")
+SQUARED_SUM = Mistake("squaring the sum", "SS squares each point first, and then adds up.")
+CENTRE = Mistake("the centre for LS", "LS is the plain sum of the points.")
+BY_DISTANCE = Mistake(
+    "comparing the distance with T", "T limits the radius that the subcluster would have."
+)
+
+
+@asks(Inserted)
+def fate_of_a_point(step: Inserted, run: Run, index: int) -> Question | None:
+    data, history, absorbed = step.data, step.history, step.home == step.nearest
+    if not step.row or (absorbed and passed_over(data, index)):
+        return None
+    before, limit = history.feature(step.nearest, step.row), history.threshold
+    radius = (before + ClusteringFeature.of(data.values[[step.row]])).radius
+    gap = float(np.linalg.norm(data.values[step.row] - before.center))
+    parents = history.parents(run[index - 1].made)
+    entries = int(np.sum(parents == parents[history.subclusters[step.nearest]]))
+    refused = SPLITS if entries >= history.branching_factor else ADDED
+    overflows = " Its leaf then has more than B entries." * (refused == SPLITS and not absorbed)
+    return Question(
+        f"{sentence(data.name(step.row))} descends to S{step.nearest}, which has N = {before.n:,}, "
+        f"radius {number(before.radius)} and its centre {number(gap)} away, "
+        f"in a leaf of {count(entries, 'entry', 'entries')}. "
+        f"With T = {number(limit)} and B = {history.branching_factor}, what comes of it?",
+        Choice(FATES),
+        ABSORBED if absorbed else refused,
+        why=f"With the point, the radius comes to {number(radius)}.{overflows}",
+        hint="With a point d away, radius² becomes N / (N + 1) × (radius² + d² / (N + 1)).",
+        mistakes={BY_DISTANCE: refused if gap > limit else ABSORBED}
+        | ({} if absorbed else {FULL: ADDED if refused == SPLITS else SPLITS}),
+        also=[ABSORBED, refused] if abs(radius - limit) <= CLOSE * limit else [],
+        about=[step.row],
+    )
+
+
+@asks(Split)
+def halves_of_a_leaf(step: Split, run: Run, index: int) -> Question | None:
+    history = step.history
+    subclusters = history.subclusters[history.subclusters < step.made]
+    leaves = history.parents(step.made)[subclusters]
+    entries = np.flatnonzero(np.isin(leaves, step.halves))
+    if not 2 < len(entries) <= MOST_ENTRIES or step.data.dimensions > 4:
+        return None
+    centers, names = history.summary(step.rows).centers[entries], tuple(f"S{s}" for s in entries)
+    D = squareform(pdist(centers))
+    a, b = divmod(int(D.argmax()), len(D))
+    if np.sum(D.max() * (1 - CLOSE) <= D) > 2 or abs(D[a] - D[b]).min() <= CLOSE * D.max():
+        return None  # too close to call from rounded centres
+    places = listed((f"{s} at {step.data.place(c)}" for s, c in zip(names, centers)), MOST_ENTRIES)
+    together = [name for name, s in zip(names, entries) if leaves[s] == leaves[entries[0]]]
+    return Question(
+        f"A leaf splits. It holds {places}. Which of them end up in {names[0]}'s leaf?",
+        Members(names),
+        together,
+        why=f"The seeds are {names[a]} and {names[b]}, {number(D.max())} apart.",
+        hint="The two farthest apart are the seeds, and each of the rest follows the nearer.",
+        also=[together[1:]],
+    )
+
+
+@asks(Merged)
+def next_groups(step: Merged, run: Run, index: int) -> Question | None:
+    tree, summary = step.tree, step.history.summary(step.rows)
+    weights = summary.sizes if step.weighted else np.ones_like(summary.sizes)
+
+    def offer(pair: tuple[int, int]) -> tuple[Candidate, float]:
+        sides = [tree.members(node) for node in pair]
+        a, b = (weights[side].sum() for side in sides)
+        first, second = (np.average(summary.centers[side], 0, weights[side]) for side in sides)
+        gap = float(np.linalg.norm(first - second))
+        name = " with ".join(f"S{side[0]}" + "'s group" * (len(side) > 1) for side in sides)
+        facts = f"weights {a:,} and {b:,}, means {number(gap)} apart"
+        return Candidate(name, a * b / (a + b) * gap**2, facts), gap
+
+    rivals = sorted(map(offer, rival_pairs(tree, step.merge)), key=lambda made: made[0].score)
+    candidates, gaps = zip(offer(tuple(tree.children[step.merge])), *rivals[:2])
+    return contest(
+        "Which two merge next, by Ward's linkage?",
+        candidates,
+        why=f"SSE would rise: {'; '.join(f'{c.name}, by {number(c.score)}' for c in candidates)}.",
+        hint="With weights a and b, and means d apart, SSE rises by ab / (a + b) × d².",
+        mistakes={LINKS["centroid"]: gaps},
+    )
+
+
+@topic("birch", lesson=10, keep_if=mistakes_cost_marks)
+def birch(random: Random) -> Problem | None:
+    values = random.choice(np.arange(1, 17), 6, replace=False).tolist()
+    limit = float(random.choice([1.25, 1.75, 2.25]))
+    homes, closest_call = _one_pass(values, limit, lambda group, x: float(np.std([*group, x])))
+    if sorted(np.bincount(homes)) != [1, 2, 3] or closest_call < 0.15:
+        return None
+    mistaken, _ = _one_pass(values, limit, lambda group, x: abs(x - fmean(group)))
+    if mistaken == homes:
+        return None
+    table = pd.DataFrame({"x": values}, list(NAMES))
+    run = Birch(threshold=limit, n_clusters=None).steps(table)
+    if _tried(run[6]).n != 3:  # so that everyone has the same sum to do
+        return None
+    largest = max(run.model.subclusters_, key=lambda feature: feature.n)
+    n, linear, squares = largest.n, largest.linear_sum[0], largest.square_sum
+    members = np.flatnonzero(run[6].labels == run.model.subcluster_sizes_.argmax())
+    questions = [
+        _radius("A starts a subcluster. What would its radius be with B in it?", run[2]),
+        Question(
+            "Which subclusters are there once A to E have been read?",
+            Groups(NAMES[:5]),
+            run[5].labels[:5],
+            why=" ".join(step.text for step in run[3:6]),
+            hint="Each point tries only the subcluster whose centre is nearest.",
+            mistakes={BY_DISTANCE: mistaken[:5]},
+        ),
+        _radius("F tries its nearest subcluster. What would the radius be with F in it?", run[6]),
+        Question(
+            "At the end, what is the clustering feature (N, LS, SS) of the largest subcluster?",
+            Numbers(3, names=("N", "LS", "SS")),
+            [n, linear, squares],
+            why=f"It holds {run.data.group(members)}: count them, add them, and add their squares.",
+            hint="N is the count, LS the sum, and SS the sum of the squares.",
+            mistakes={SQUARED_SUM: [n, linear, linear**2], CENTRE: [n, linear / n, squares]},
+        ),
+    ]
+    statement = (
+        f"BIRCH reads these points from A to F, with threshold T = {limit}. No node fills up. "
+        "A subcluster's radius is √(SS/N − (LS/N)²)."
+    )
+    return Problem(statement, table.T, questions, run)
+
+
+def _radius(prompt: str, step: Inserted) -> Question:
+    both = _tried(step)
+    return Question(
+        prompt,
+        Number(slack=0.07 if both.n > 2 else 0.01),  # a rounded mean is squared on the way
+        both.radius,
+        why=f"Together they would have CF = {both}. {step.text}",
+        hint="Add the point to N, LS and SS, and put those in the formula.",
+        mistakes={NO_ROOT: both.radius**2, DIAMETER: both.diameter},
+    )
+
+
+def _tried(step: Inserted) -> ClusteringFeature:
+    point = ClusteringFeature.of(step.data.values[[step.row]])
+    return step.history.feature(step.nearest, step.row) + point
+
+
+def _one_pass(
+    values: list[int], limit: float, size: Callable[[list[int], int], float]
+) -> tuple[list[int], float]:
+    """Each point's subcluster if `size` is what the limit holds down; and the closest call."""
+    groups, homes, margins = [values[:1]], [0], []
+    for x in values[1:]:
+        distances = [abs(x - fmean(group)) for group in groups]
+        home = distances.index(min(distances))
+        excess = size(groups[home], x) - limit
+        margins += [lead(distances), abs(excess)]
+        if excess > 0:
+            home, groups = len(groups), [*groups, []]
+        groups[home].append(x)
+        homes.append(home)
+    return homes, min(margins)

@@ -1,0 +1,168 @@
+"""Units, and the level-by-level search for the dense ones.
+
+A strip is an interval of one column. A unit in k dimensions is where k strips cross, and is
+written as a row of their numbers, in order.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ...core.numeric import Bools, Floats, Ints, kernel
+from ...search.grid import OUTSIDE, Grid, connected, distinct
+
+
+@dataclass(frozen=True, eq=False)
+class Strips:
+    """The strips that hold points, in order of column and then of interval."""
+
+    grid: Grid
+    n_intervals: int
+    n_points: int
+    fewest: int  # points in a dense unit
+    columns: Ints
+    intervals: Ints
+    counts: Ints
+    bits: Any  # a row for each dense strip, with a bit for each point
+    slots: Ints  # each dense strip's row in `bits`
+
+    @classmethod
+    def of(cls, X: Floats, grid: Grid, n_intervals: int, fewest: int) -> Self:
+        cells, found, bits = grid.locate(X, n_intervals), [], []
+        for j in np.flatnonzero(grid.span).tolist() or [0]:  # a constant column tells nothing
+            column = cells[:, j].copy()
+            intervals, counts = np.unique(column[column != OUTSIDE], return_counts=True)
+            found.append([np.full_like(counts, j), intervals, counts])
+            bits += [np.packbits(column == i) for i in intervals[counts >= fewest]]
+        columns, intervals, counts = np.concatenate(found, axis=1)
+        packed = np.array(bits, dtype=np.uint8).reshape(len(bits), (len(X) + 7) // 8)
+        words = np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]).view(np.uint64)
+        slots = np.cumsum(counts >= fewest) - 1
+        return cls(grid, n_intervals, len(X), fewest, columns, intervals, counts, words, slots)
+
+    def count(self, units: Ints) -> Ints:
+        """How many points each unit holds."""
+        return _count(self.bits, self.slots[units])
+
+    def covered(self, units: Ints) -> Any:
+        """A bit for each point: whether it is in one of the units."""
+        return _covered(self.bits, self.slots[units])
+
+    def rows(self, bits: Any) -> Ints:
+        return np.flatnonzero(np.unpackbits(bits.view(np.uint8)))
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The units of k dimensions that were considered."""
+
+    strips: Strips
+    units: Ints
+    pruned: Bools  # ruled out, uncounted, by a projection that is not dense
+    counts: Ints
+
+    @property
+    def dense(self) -> Bools:
+        return self.counts >= self.strips.fewest
+
+    @cached_property
+    def subspaces(self) -> tuple[Ints, Ints]:
+        """The subspaces that have units here, and each unit's."""
+        return distinct(self.strips.columns[self.units])
+
+    @cached_property
+    def tally(self) -> Ints:
+        """For each subspace: how many units were pruned, how many counted, and how many dense."""
+        kinds = self.pruned, ~self.pruned, self.dense
+        return np.column_stack([np.bincount(self.subspaces[1], kind) for kind in kinds]).astype(int)
+
+
+def first_level(strips: Strips) -> Level:
+    return Level(strips, np.arange(len(strips.counts))[:, None], strips.counts < 0, strips.counts)
+
+
+def next_level(level: Level, most: int) -> Level | None:
+    """Join, prune and count. None if joining would make more than `most` units."""
+    strips, dense = level.strips, level.units[level.dense]
+    first, partners = _partners(dense, strips)
+    if partners.sum() > most:
+        return None
+    a = np.repeat(np.arange(len(dense)), partners)
+    b = np.arange(len(a)) + np.repeat(first - (partners.cumsum() - partners), partners)
+    units = np.column_stack([dense[a], dense[b, -1]])
+    alive = np.arange(len(units))
+    for j in range(dense.shape[1] - 1):  # the other two projections are those that were joined
+        alive = alive[_find(np.delete(units[alive], j, axis=1), dense) >= 0]
+    pruned, counts = np.ones(len(units), dtype=bool), np.zeros(len(units), dtype=np.int64)
+    pruned[alive], counts[alive] = False, strips.count(units[alive])
+    return Level(strips, units, pruned, counts)
+
+
+def components(units: Ints, strips: Strips) -> Ints:
+    """Group the units that share a face, directly or through others."""
+    has_next = np.append((np.diff(strips.columns) == 0) & (np.diff(strips.intervals) == 1), False)
+    unit, side = np.nonzero(has_next[units])
+    beside = units[unit]
+    beside[np.arange(len(unit)), side] += 1
+    found = _find(beside, units)
+    return connected(len(units), np.column_stack([unit, found])[found >= 0])
+
+
+def _partners(dense: Ints, strips: Strips) -> tuple[Ints, Ints]:
+    """Two units join if they differ only in their last strips, and those are of two columns.
+
+    The units are in order, so each one's partners are in a row: return the first, and how many.
+    """
+    stem = distinct(dense[:, :-1])[1]
+    branch = distinct(np.column_stack([stem, strips.columns[dense[:, -1]]]))[1]
+    first = np.searchsorted(branch, branch, side="right")
+    return first, np.searchsorted(stem, stem, side="right") - first
+
+
+def _find(wanted: Ints, units: Ints) -> Ints:
+    """Where each wanted unit is among some units, or −1."""
+    different, which = distinct(np.concatenate([units, wanted]))
+    places = np.full(len(different), -1)
+    places[which[: len(units)]] = np.arange(len(units))
+    return places[which[len(units) :]]
+
+
+@kernel
+def _count(bits: Any, units: Ints) -> Ints:
+    """Units in a row often differ only in their last strip, so the rest are crossed just once."""
+    counts, stem = np.zeros(len(units), dtype=np.int64), np.empty(bits.shape[1], np.uint64)
+    for u in range(len(units)):
+        fresh = u == 0
+        for j in range(units.shape[1] - 1):
+            fresh |= units[u, j] != units[u - 1, j]
+        if fresh:
+            _cross(bits, units[u, :-1], stem)
+        total, last = 0, bits[units[u, -1]]
+        for w in range(len(stem)):
+            word = stem[w] & last[w]
+            while word:  # the compiler makes one instruction of this loop
+                word &= word - np.uint64(1)
+                total += 1
+        counts[u] = total
+    return counts
+
+
+@kernel
+def _covered(bits: Any, units: Ints) -> Any:
+    covered, inside = np.zeros(bits.shape[1], np.uint64), np.empty(bits.shape[1], np.uint64)
+    for u in range(len(units)):
+        _cross(bits, units[u], inside)
+        for w in range(len(inside)):
+            covered[w] |= inside[w]
+    return covered
+
+
+@kernel
+def _cross(bits: Any, unit: Ints, inside: Any) -> None:
+    """Mark the points that are in every strip of a unit."""
+    inside[:] = ~np.uint64(0)
+    for strip in unit:
+        for w in range(len(inside)):
+            inside[w] &= bits[strip, w]

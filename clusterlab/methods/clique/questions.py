@@ -1,0 +1,167 @@
+"""Questions on CLIQUE: for predict mode, and for practice on paper."""
+
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from ...core.numeric import TIE, Bools, Ints
+from ...core.run import Run
+from ...core.words import count, listed, number
+from ...problems.draws import letters, named
+from ...problems.forms import Choice, Count, Members, Units
+from ...problems.grids import are_joined, counts_around
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from .algorithm import Level
+from .estimator import Clique
+from .story import Connected, Counted, Joined
+
+FATES = PRUNED, COUNTED = "pruned", "counted"
+
+EVERY_UNIT = Mistake("counting every unit", "A candidate is made of two dense intervals.")
+AT_LEAST = Mistake("≥ for >", "In CLIQUE, a dense unit holds more than the share τ of the points.")
+SAME_COLUMN = Mistake("joining intervals of one column", "A unit takes each from another column.")
+UNPRUNED = Mistake("joining without pruning", "Every one of a unit's projections must be dense.")
+
+
+@asks(Counted)
+def dense_units(step: Counted, run: Run, index: int) -> Question | None:
+    counts, fewest = step.level.counts[step.here & ~step.level.pruned], step.strips.fewest
+    counts, limit = counts[counts_around(counts, fewest, index)], run[0].share * len(step.data)
+    return Question(
+        f"In {step.name(step.subspace)} there are units with counts of {listed(counts)}. The share "
+        f"τ of all the points comes to {number(limit, 6)}. How many of these units are dense?",
+        Count(),
+        np.sum(counts >= fewest),
+        why=f"A dense unit holds more than that: at least {fewest:,}.",
+        hint="Compare each count with τ × the number of points.",
+        mistakes={AT_LEAST: np.sum(counts >= limit * (1 - TIE))},
+    )
+
+
+@asks(Joined)
+def candidates(step: Joined, run: Run, index: int) -> Question | None:
+    level, strips = step.level, step.strips
+    if step.k == 2:
+        columns, dense = np.unique(strips.columns[step.levels[0].dense], return_counts=True)
+        columns, dense = columns[:3], dense[:3]
+        return Question(
+            f"The columns {step.name(columns)} have {listed(dense)} dense intervals. How many "
+            "candidate units of two of these columns does joining make?",
+            Count(),
+            np.isin(strips.columns[level.units], columns).all(axis=1).sum(),
+            why=f"It makes {' + '.join(f'{a} × {b}' for a, b in combinations(dense, 2))}.",
+            hint="Pair each dense interval with each dense interval of another column.",
+            mistakes={SAME_COLUMN: dense.sum() * (dense.sum() - 1) / 2},
+        )
+    u = int(np.argmax(level.pruned == bool(len(level.units) % 2)))  # of either kind, if there is
+    unit = level.units[u]
+    counts = strips.count(np.array([np.delete(unit, j) for j in range(step.k)]))
+    return Question(
+        f"Joining makes a unit in {step.name(strips.columns[unit])}. Its projections on "
+        f"{count(step.k - 1, 'column')} hold {listed(counts, step.k)} points, and a dense unit "
+        f"needs {strips.fewest:,}. Is it pruned, or counted?",
+        Choice(FATES),
+        PRUNED if level.pruned[u] else COUNTED,
+        why=f"It can hold at most {counts.min():,}, as its emptiest projection does.",
+        hint="Every point of a unit is in each of its projections.",
+        mistakes={UNPRUNED: COUNTED},
+    )
+
+
+@asks(Connected)
+def units_that_touch(step: Connected, run: Run, index: int) -> Question | None:
+    if not step.clusters:
+        return None
+    subspace = step.clusters[0].subspace
+    cells = np.vstack([c.cells for c in step.clusters if c.subspace == subspace])
+    return are_joined(cells, f"units of {step.name(subspace)}", most_moves=1)
+
+
+@topic("clique", lesson=12, part=2, keep_if=mistakes_cost_marks)
+def clique(random: Random) -> Problem | None:
+    cells = random.randint(3, size=(10, 3))
+    # Four points share two or three intervals with the first, so that its unit is a candidate.
+    cells[1:5] = np.where(np.eye(4, 3), cells[1:5], cells[0])
+    cells = random.permutation(cells)
+    singles, pairs = (_holding(cells, k, 3) for k in (1, 2))
+    if len(pairs) != 4 or sum("x" in pair for pair in pairs) != 3 or len(_holding(cells, 1, 1)) < 9:
+        return None
+    values = 3 * cells + random.randint(3, size=cells.shape)
+    values[values.argmin(axis=0), range(3)], values[values.argmax(axis=0), range(3)] = 0, 9
+    table = pd.DataFrame(values, list(letters(10)), list("xyz"))
+    run = Clique(3, 0.2).steps(table)
+    if len(levels := run[0].levels) < 3 or sorted(levels[2].pruned) != [False, True]:
+        return None
+    one, two, three = levels
+    per_column = [sum(name[0] == column for name in singles) for column in "xyz"]
+    inside = three.strips.rows(three.strips.covered(three.units[~three.pruned]))
+    questions = [
+        Question(
+            "Which intervals are dense?",
+            Units(1),
+            _names(one, one.dense),
+            why=f"A dense unit needs 3 of the 10 points. The counts: {_counts(one, ~one.pruned)}.",
+            hint="Write each point's three intervals under it, and tally them.",
+            mistakes={AT_LEAST: _holding(cells, 1, 2)},
+        ),
+        Question(
+            "How many candidate units of two columns must be counted?",
+            Count(),
+            len(two.units),
+            why=f"The columns have {listed(per_column)} dense intervals, which makes "
+            f"{' + '.join(f'{a} × {b}' for a, b in combinations(per_column, 2))}.",
+            hint="Pair each dense interval with each dense interval of another column.",
+            mistakes={EVERY_UNIT: 27, SAME_COLUMN: len(list(combinations(singles, 2)))},
+        ),
+        Question(
+            "Which units of two columns are dense?",
+            Units(2),
+            _names(two, two.dense),
+            why=f"The counts: {_counts(two, two.dense)}. Every other candidate holds under 3.",
+            hint="Count the points that lie in both of a candidate's intervals.",
+            mistakes={AT_LEAST: _holding(cells, 2, 2)},
+        ),
+        Question(
+            "Join and prune. Which units of three columns are left to count?",
+            Units(3),
+            _names(three, ~three.pruned),
+            why=f"Joining also gives {_names(three, three.pruned)[0]}, but its projection on y and "
+            "z is not dense.",
+            hint="A unit of three columns has three projections of two columns.",
+            mistakes={UNPRUNED: _names(three, np.full(len(three.units), True))},
+        ),
+        Question(
+            "Which points lie in what is left to count?",
+            Members(letters(10)),
+            named(inside),
+            why=f"That is {len(inside)}, so it is {'' if three.dense.any() else 'not '}dense. "
+            "Dense projections are needed, but are no guarantee.",
+            hint="A point must lie in all three intervals.",
+        ),
+    ]
+    statement = (
+        "Run CLIQUE on these ten points, with ξ = 3 and τ = 0.2: a unit is dense if it holds more "
+        "than that share of them. Call the intervals x1 (0 ≤ x < 3), x2 (3 ≤ x < 6) and x3 "
+        "(6 ≤ x ≤ 9), and likewise for y and z."
+    )
+    return Problem(statement, table.T, questions, run)
+
+
+def _holding(cells: Ints, k: int, least: int) -> list[str]:
+    """The units of k columns that hold at least so many points."""
+    rows = ([f"{column}{i + 1}" for column, i in zip("xyz", row)] for row in cells.tolist())
+    tally = Counter("".join(unit) for row in rows for unit in combinations(row, k))
+    return [unit for unit, n in tally.items() if n >= least]
+
+
+def _names(level: Level, chosen: Bools) -> list[str]:
+    strips = [f"{'xyz'[j]}{i + 1}" for j, i in zip(level.strips.columns, level.strips.intervals)]
+    return ["".join(strips[s] for s in unit) for unit in level.units[chosen]]
+
+
+def _counts(level: Level, chosen: Bools) -> str:
+    return ", ".join(f"{u} has {n}" for u, n in zip(_names(level, chosen), level.counts[chosen]))

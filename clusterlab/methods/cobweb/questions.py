@@ -1,0 +1,164 @@
+"""Questions on COBWEB: for predict mode, and for practice on paper."""
+
+import numpy as np
+import pandas as pd
+
+from ...core.numeric import Ints
+from ...core.run import Run
+from ...core.words import count, listed, number, sentence
+from ...measures.utility import category_utility
+from ...problems.candidates import CLOSE, passed_over
+from ...problems.draws import lead, letters
+from ...problems.forms import Choice, Number
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from .estimator import Cobweb
+from .story import Decided
+
+VALUES = {
+    "colour": ["red", "green", "blue"],
+    "shape": ["round", "square", "star"],
+    "size": ["small", "medium", "large"],
+    "surface": ["smooth", "rough", "furry"],
+}
+UNSQUARED = Mistake("probabilities not squared", "Square each value's probability, then add up.")
+FOUR_ROWS = Mistake("leaving out the new row", "The root holds E as well by now.")
+NO_BASE = Mistake("leaving out the root's score", "Utility is the gain over guessing at the root.")
+EQUAL = Mistake("weighing the children equally", "Weigh each child by its share of the rows.")
+
+NO_K = Mistake("a missing 1/K", "Divide by the number of children that there would then be.")
+
+
+@asks(Decided)
+def best_operator(step: Decided, run: Run, index: int) -> Question | None:
+    if "fork" in step.utilities:
+        return _at_a_leaf(step)
+    if step.verb == "insert" and passed_over(step.data, index):
+        return None
+    tree, utilities = run[index - 1].root.tree, step.utilities
+    k, promoted = (len(tree[concept].children) for concept in (step.concept, step.host))
+    sizes = {"insert": k, "create": k + 1, "merge": k - 1, "split": k - 1 + promoted}
+    gains = {verb: utility * sizes[verb] for verb, utility in utilities.items()}
+    best = utilities[step.verb]
+    tied = [verb for verb, utility in utilities.items() if utility >= best - CLOSE * abs(best)]
+    if len(tied) == len(utilities):
+        return None
+    host = f"its best host, C{step.host}" + f", has {promoted}" * bool(promoted)
+    working = (f"{v} {number(gains[v])} / {sizes[v]} = {number(u)}" for v, u in utilities.items())
+    return Question(
+        f"{sentence(step.data.name(step.row))} is at C{step.concept}, which has "
+        f"{count(k, 'child', 'children')}; {host}{'' if promoted else ', is a leaf'}. The gains in "
+        f"right guesses: {listed(f'{verb} {number(gain)}' for verb, gain in gains.items())}. "
+        "Which operator has the best category utility?",
+        Choice(tuple(utilities)),
+        step.verb,
+        why=f"Category utility: {listed(working)}.",
+        hint="Divide each gain by K, the number of children that the operator would leave.",
+        mistakes={NO_K: max(gains, key=gains.__getitem__)},
+        also=tied,
+        about=[step.row],
+    )
+
+
+def _at_a_leaf(step: Decided) -> Question | None:
+    utility, cutoff = step.utilities["fork"], step.setting.cutoff
+    if not cutoff:  # then any difference at all makes a fork
+        return None
+    return Question(
+        f"{sentence(step.data.name(step.row))} reaches the leaf C{step.concept}. Keeping them "
+        f"apart gains {number(2 * utility)} right guesses, and the cutoff is {number(cutoff)}. "
+        "Does the leaf fork, or does the row join it?",
+        Choice(("fork", "join")),
+        step.verb,
+        why=f"A fork makes 2 children, so its category utility is {number(utility)}.",
+        hint="The cutoff applies to category utility: the gain for each child.",
+        mistakes={NO_K: "fork" if 2 * utility > cutoff else "join"},
+        also=["fork", "join"] if abs(utility - cutoff) <= CLOSE * cutoff else [],
+        about=[step.row],
+    )
+
+
+@topic("cobweb", lesson=13, keep_if=mistakes_cost_marks)
+def cobweb(random: Random) -> Problem | None:
+    codes, pairs = _rows(random)
+    choices = [np.append(pairs, child) for child in range(3)]
+    base = _score(codes)
+    scores = [np.array([_score(codes[c == k]) for k in np.unique(c)]) for c in choices]
+    gains = [np.bincount(c) @ score / 5 - base for c, score in zip(choices, scores)]
+    if lead(-gain / len(score) for gain, score in zip(gains, scores)) < 0.035:
+        return None
+    columns = {
+        name: np.take(values, codes[:, j]) for j, (name, values) in enumerate(VALUES.items())
+    }
+    table = pd.DataFrame(columns, list(letters(5)))
+    run = Cobweb().steps(table)
+    if (step := _at_root(run, pairs)) is None:
+        return None
+    children = [run.data.group(np.flatnonzero(pairs == child)) for child in (0, 1)]
+    options = (*(f"insert in {child}" for child in children), "create a new child")
+    utilities = [category_utility(run.data, labels) for labels in choices]
+    questions = [
+        Question(
+            "What is the root's score, with all five rows in it?",
+            Number(),
+            base,
+            why=f"The columns give {listed(number(_score(c[:, None])) for c in codes.T)}.",
+            hint="For each column, square each value's share of the rows. Add all these up.",
+            mistakes={UNSQUARED: len(VALUES), FOUR_ROWS: _score(codes[:4])},
+        )
+    ]
+    deeds = [*(f"E is inserted in {child}" for child in children), "E becomes a new child"]
+    for deed, labels, score, gain, utility in zip(deeds, choices, scores, gains, utilities):
+        terms = " + ".join(f"{n}/5 × {number(s)}" for n, s in zip(np.bincount(labels), score))
+        k = len(score)
+        question = Question(
+            f"What is the category utility if {deed}?",
+            Number(slack=0.015),
+            utility,
+            why=f"It is ({terms} − {number(base)}) / {k}.",
+            hint="Score each child as you scored the root, from its own rows.",
+            mistakes={NO_K: gain, NO_BASE: (gain + base) / k, EQUAL: (score.mean() - base) / k},
+        )
+        questions.append(question)
+    questions.append(
+        Question(
+            "What does COBWEB do with E?",
+            Choice(options),
+            options[int(np.argmax(utilities))],
+            why=step.text,
+            hint="It takes the greatest category utility.",
+            mistakes={NO_K: options[2]} if gains[2] > max(gains[:2]) + 1e-9 else {},
+        )
+    )
+    statement = (
+        f"COBWEB has read A to D, and its root has the children {listed(children)}. Now E comes. "
+        "A concept's score is Σ P(value)², over all columns and values. With K children, category "
+        "utility is (Σ P(child) × the child's score − the root's score) / K. Merging and "
+        "splitting do not win here."
+    )
+    return Problem(statement, table, questions, run)
+
+
+def _rows(random: Random) -> tuple[Ints, Ints]:
+    """Two pairs of rows that differ in a column or two, and a fifth row of any kind."""
+    pairs = np.append(0, random.permutation([0, 1, 1]))
+    kinds = np.column_stack([random.permutation(3) for _ in VALUES])
+    codes = kinds[[*pairs, 2]]
+    for child in (0, 1):
+        row, columns = random.choice(np.flatnonzero(pairs == child)), random.randint(4, size=2)
+        codes[row, columns] = (codes[row, columns] + random.randint(1, 3, 2)) % 3
+    codes[4] = random.randint(3, size=4)
+    return codes, pairs
+
+
+def _score(codes: Ints) -> float:
+    """The chance that two rows, drawn with replacement, agree in a column is its Σ P(value)²."""
+    return float(np.sum(codes[:, None] == codes) / len(codes) ** 2)
+
+
+def _at_root(run: Run, pairs: Ints) -> Decided | None:
+    """The last row's first step, if the tree and the step are as the statement says."""
+    index = next(i for i in range(1, len(run)) if run[i].row == 4)
+    as_said = np.array_equal(run[index - 1].root.partition()[:4], pairs)
+    return run[index] if as_said and run[index].verb in ("insert", "create") else None

@@ -1,0 +1,197 @@
+"""Questions on k-means with links: for predict mode, and for practice on paper."""
+
+import numpy as np
+
+from ...core.guidance import linked_to
+from ...core.numeric import Ints
+from ...core.run import Run
+from ...core.words import added, count, listed, number, sentence
+from ...problems.centers import cheapest, numbered
+from ...problems.draws import near_tie, on_a_line, rising
+from ...problems.forms import Choice, Groups, Members, Number, Numbers
+from ...problems.guidance import for_each_center, guided_row, summed_squares, two_means
+from ...problems.mistakes import UNSQUARED
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, topic
+from ...problems.question import Mistake, Question
+from ..guided import GuidedAssigned
+from .estimator import COPKMeans
+from .story import DeadEnd, Obeyed, Priced
+
+AS_LAW = Mistake("treating links as laws", "PCK-means breaks a link if that is cheaper.")
+GAVE_UP = Mistake("giving up too soon", "It is a dead end only if every cluster holds a rival.")
+
+NOWHERE = "nowhere: a dead end"
+
+NO_CHAIN = Mistake("reading only the links as written", "Must-links chain, and pass a ban along.")
+OLD_SSE = Mistake("the SSE at the old centres", "Measure from where the centres are now.")
+NO_LINKS = Mistake("plain k-means", "The links can overrule the nearest centre.")
+NO_BAN = Mistake("forgetting the cannot-link", "A centre that holds a rival is ruled out.")
+
+
+@asks(Obeyed)
+def lawful(step: Obeyed, run: Run, index: int) -> Question | None:
+    return guided_row(step, run, index, _torn(step, run), _group)
+
+
+@asks(Priced)
+def priced(step: Priced, run: Run, index: int) -> Question | None:
+    return guided_row(step, run, index, _torn(step, run), _bill)
+
+
+@asks(DeadEnd)
+def dead_end(step: DeadEnd, run: Run, index: int) -> Question | None:
+    return _group(step, run, step.row)
+
+
+def _torn(step: GuidedAssigned, run: Run) -> Ints:
+    """The rows that links hold away from their nearest centre, or that break a link."""
+    known = run.guidance
+    must, cannot = known.broken(step.labels)
+    return np.concatenate(
+        [known.must_link[must], known.cannot_link[cannot], step.ruling.rows], axis=None
+    )
+
+
+def _group(step: Obeyed | DeadEnd, run: Run, row: int) -> Question | None:
+    data, links, labels, k = step.data, run[0].links, step.labels, len(step.centers)
+    group = links.rows[links.group == links.group[np.searchsorted(links.rows, row)]]
+    rivals, costs = linked_to(run.guidance.cannot_link, group), summed_squares(step, group)
+    rivals = rivals[labels[rivals] >= 0]
+    taken, first = np.unique(labels[rivals], return_index=True)
+    lawful = np.where(np.isin(range(k), taken), np.inf, costs)
+    best = cheapest(lawful) if len(taken) < k else np.array([-1])
+    if labels[row] not in best:  # held back, so as not to empty a cluster
+        return None
+    options, name = (*numbered("centre", k), NOWHERE), sentence(data.name(row))
+    facts = f"{name} has squared distances of {for_each_center(costs, 'to')}."
+    if len(group) > 1:
+        facts = (
+            f"Must-links make one group of {data.group(group)}. Its squared distances add up to "
+            f"{for_each_center(costs, 'for')}."
+        )
+    if len(taken):
+        where = (
+            f"{data.name(rival)} (which takes centre {labels[rival]})" for rival in rivals[first]
+        )
+        facts += f" It cannot be with {listed(where, most=k)}."
+    left = [f"{number(costs[c])} at centre {c}" for c in range(k) if c not in taken]
+    return Question(
+        f"{facts} Where will {data.name(row)} go?",
+        Choice(options),
+        options[labels[row]],
+        why=f"Of what the links allow, the cheapest wins: {listed(left)}." if left else step.text,
+        hint="Strike out each centre that a cannot-link forbids. A group takes the best one left.",
+        mistakes={
+            NO_LINKS: options[summed_squares(step, [row]).argmin()],
+            NO_BAN: options[costs.argmin()],
+            GAVE_UP: NOWHERE,
+        },
+        also=[options[c] for c in best],
+        about=[row, *rivals[first].tolist()],
+    )
+
+
+def _bill(step: Priced, run: Run, row: int) -> Question | None:
+    known, labels, k = run.guidance, step.labels, len(step.centers)
+    friends, rivals = (
+        labels[linked_to(pairs, [row])] for pairs in (known.must_link, known.cannot_link)
+    )
+    broken = len(friends) - np.bincount(friends, minlength=k) + np.bincount(rivals, minlength=k)
+    squares, options, price = summed_squares(step, [row]), numbered("centre", k), number(step.price)
+    bills = squares + step.price * broken
+    best = cheapest(bills, 0.01)  # the prompt's numbers are rounded
+    if labels[row] not in best:  # held back, so as not to empty a cluster
+        return None
+    links = [
+        f"{count(n, kind)} to cluster {c}"
+        for kind, ends in [("must-link", friends), ("cannot-link", rivals)]
+        for c, n in enumerate(np.bincount(ends))
+        if n
+    ]
+    sums = (
+        f"{number(s)} + {n} × {price} at centre {c}"
+        for c, (s, n) in enumerate(zip(squares, broken))
+    )
+    return Question(
+        f"{sentence(step.data.name(row))} has squared distances of "
+        f"{for_each_center(squares, 'to')}. Once its partners are placed, it has "
+        f"{listed(links, most=2 * k)}. A broken link costs {price}. Which centre will it join?",
+        Choice(options),
+        options[labels[row]],
+        why=f"It would pay {listed(sums)}.",
+        hint="For each centre, add the price of the links that joining it would break.",
+        mistakes={
+            NO_LINKS: options[squares.argmin()],
+            AS_LAW: options[np.lexsort((squares, broken))[0]],
+        },
+        also=[options[c] for c in best],
+        about=[row],
+    )
+
+
+@topic("cop-k-means", lesson=15, part=2)
+def cop_k_means(random: Random) -> Problem | None:
+    x, start = rising(random, 7, 24), rising(random, 2, 24)
+    a, b, c, rival = random.permutation(7)[:4]
+    group, nearest = np.sort([a, b, c]), (x > start.mean()).astype(int)
+    middle = x[group].mean()
+    side = int(middle > start.mean())
+    # The group's first point agrees with its mean, so that the paper's rule gives these answers
+    # too. Both kinds of link must bite.
+    if not nearest[group[0]] == side == nearest[rival] or np.ptp(nearest[group]) == 0:
+        return None
+    if near_tie(np.append(x, middle), start) or np.ptp(start) < 5:
+        return None
+    table, must = on_a_line(random, x), [(a, b), (b, c)]
+    run = COPKMeans(2, init=start, max_iter=1).steps(
+        table, must_link=must, cannot_link=[(c, rival)]
+    )
+    name, assigned, moved = table.index, run[1], run[2]
+    labels, unbanned = assigned.labels, np.where(np.isin(range(7), group), side, nearest)
+    if np.bincount(labels, minlength=2).min() < 2 or np.ptp(unbanned) == 0:
+        return None
+    errors, together = x - moved.centers[labels, 0], run.data.group(group)
+    first, later = (together, name[rival]) if group[0] < rival else (name[rival], together)
+    questions = [
+        Question(
+            f"Which points can never share a cluster with {name[rival]}?",
+            Members(tuple(name)),
+            name[group],
+            why=f"It cannot be with {name[c]}, and the must-links join {together} into one group.",
+            hint="Follow the must-links from the other end of its cannot-link.",
+            mistakes={NO_CHAIN: [name[c]]},
+        ),
+        Question(
+            "Which clusters does round 1 form?",
+            Groups(tuple(name)),
+            labels,
+            why=f"The mean of {together} is {number(middle)}. {first} comes first and takes centre "
+            f"{side}, so {later} must take centre {1 - side}. The rest take their nearest.",
+            hint="Each takes the nearer centre, unless a rival has got there first.",
+            mistakes={NO_LINKS: nearest, NO_BAN: unbanned},
+        ),
+        Question(
+            "Where do the two centres move to?",
+            Numbers(2, ordered=False),
+            moved.centers,
+            why=moved.text,
+            hint="Links play no part in this step: take each cluster's mean.",
+            mistakes={NO_LINKS: two_means(x, nearest), NO_BAN: two_means(x, unbanned)},
+        ),
+        Question(
+            "What is the SSE after that move?",
+            Number(slack=0.05),
+            moved.sse,
+            why=f"From left to right, the squared errors are {added(errors**2)}.",
+            hint="Measure each point from its own centre, even if the other is nearer.",
+            mistakes={UNSQUARED: abs(errors).sum(), OLD_SSE: assigned.sse},
+        ),
+    ]
+    statement = (
+        f"Run a round of COP-k-means. Centres 0 and 1 start at {listed(start)}. Must-link: "
+        f"{listed(f'{name[p]}–{name[q]}' for p, q in must)}. Cannot-link: {name[c]}–{name[rival]}. "
+        "Place the points from left to right. A must-linked group is placed as one, by its mean, "
+        "when its first point comes up."
+    )
+    return Problem(statement, table.T, questions, run)

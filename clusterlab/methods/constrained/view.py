@@ -1,0 +1,92 @@
+"""k-means with links: the picture of k-means, with the links drawn on top, and a key."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...core.run import Run
+from ...core.words import count, number
+from ...views import guidance, marks
+from ...views.guidance import WORDS, key_words, with_key
+from ...views.panel import Panel, round_up
+from ...views.style import ACCENT, MUTED
+from ...views.view import Handle, View, shows
+from ..guided import objective
+from ..kmeans.view import KMeansView
+from .story import DeadEnd, LinkedAssigned, Priced
+
+
+@shows(LinkedAssigned)
+class LinksView(View):
+    """A dead end has no SSE, so the picture of k-means is of the other steps only."""
+
+    hint = KMeansView.hint
+
+    def layout(self) -> list[Panel]:
+        self.rounds = [step for step in self.run if not isinstance(step, DeadEnd)]
+        self.kmeans = KMeansView(Run(self.run.model, self.data, self.rounds), self.plane)
+        self.plane, (main, curve) = self.kmeans.plane, self.kmeans.panels
+        if len(self.rounds) < len(self.run):
+            curve = replace(curve, xlabel="steps since restart")
+        if isinstance(self.run[-1], Priced):
+            self.costs = np.array([objective(step) for step in self.rounds[1:]])
+            top = round_up(self.costs.max() * 1.2)
+            curve = replace(
+                curve, title="The cost never rises", ylabel="SSE and cost", ylim=(0, top)
+            )
+        return [main, *with_key(curve, rows=4)]
+
+    def draw(self, step: Any, axes: list[Axes]) -> None:
+        main, curve, key = axes
+        labels, known = step.labels, self.run.guidance
+        self.kmeans.places = self.places  # a dragged point may have moved since `layout`
+        self.kmeans.draw(self._round(step), [main, curve])
+        self.guide(main, labels)
+        if isinstance(step, DeadEnd):
+            self._dead_end(main, step)
+        elif step is not self.run[0] and len(step.ruling.rows) <= guidance.MOST:
+            marks.ring(main, self.places[step.ruling.rows], self.size)
+        if isinstance(self.run[-1], Priced) and step is not self.run[0]:
+            self._cost(curve, self.rounds.index(step))
+        self._key(key, sum(int(kind.sum()) for kind in known.broken(labels)))
+
+    def handles(self, step: Any) -> list[Handle]:
+        return self.kmeans.handles(self._round(step))
+
+    def _round(self, step: Any) -> Any:
+        return self.run[0] if isinstance(step, DeadEnd) else step
+
+    def _dead_end(self, ax: Axes, step: DeadEnd) -> None:
+        placed = step.labels >= 0
+        marks.points(ax, self.places[placed], step.labels[placed], self.size + 1)
+        look = guidance.CANNOT | guidance.BROKEN
+        guidance.draw_links(ax, self.places[step.blocking], self.plane.kind == "line", look)
+        marks.ring(ax, self.places[step.row], self.size, ACCENT)
+        words: dict[str, Any] = {"color": ACCENT, "weight": "bold", "plate": True, "zorder": 8}
+        marks.text(ax, self.places[step.row], "dead end", (0, 20), **words)
+
+    def _cost(self, ax: Axes, now: int) -> None:
+        """The price of the broken links, as a band on top of the SSE."""
+        sse = [step.sse for step in self.rounds[1 : now + 1]]
+        x, costs = np.arange(1, now + 1), self.costs[:now]
+        if (costs == sse).all():
+            return
+        upper, lower = np.column_stack([x, costs]), np.column_stack([x, sse])
+        marks.polygons(ax, np.vstack([upper, lower[::-1]])[None], face=ACCENT, alpha=0.15)
+        marks.line(ax, upper, MUTED, dashed=True)
+        marks.dots(ax, upper, "o", 3, face=MUTED)
+        corner = ax.get_xlim()[1], ax.get_ylim()[1]
+        words = f"dashed: cost {number(costs[-1])}"
+        marks.text(ax, corner, words, (0, -6), ha="right", color=MUTED)
+
+    def _key(self, ax: Axes, broken: int) -> None:
+        known = self.run.guidance
+        for row, look in enumerate([guidance.MUST, guidance.CANNOT, guidance.BROKEN]):
+            ends = np.array([[(0.02, row + 0.5), (WORDS - 0.04, row + 0.5)]])
+            guidance.draw_links(ax, ends, False, look, crossed=look is guidance.BROKEN)
+        marks.ring(ax, (WORDS / 2 - 0.01, 3.5), 5)
+        must, cannot = len(known.must_link), len(known.cannot_link)
+        counts = [count(must, "must-link"), count(cannot, "cannot-link"), f"{broken:,} broken"]
+        key_words(ax, [*counts, "not at its nearest centre"])

@@ -1,0 +1,191 @@
+"""Questions on DBSCAN: for predict mode, practice and `cl.check`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from ... import datasets
+from ...core.data import Data
+from ...core.numeric import NOISE, TIE, Bools, Floats
+from ...core.run import Run
+from ...core.words import listed, number, sentence
+from ...measures.pairwise import between
+from ...problems.candidates import passed_over, told_apart
+from ...problems.checking import task
+from ...problems.draws import letters, named
+from ...problems.forms import Choice, Members
+from ...problems.mistakes import NOT_ITSELF
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from ...problems.stages import Cores, SomeClusters, Stage, Trial
+from .estimator import DBSCAN
+from .story import Visited
+
+KINDS = CORE, BORDER, NOISE_SO_FAR = "core", "border", "noise, for now"
+REACHED = Mistake("forgetting who reached it", "A point that a cluster has taken in is not noise.")
+UNREACHED = Mistake("a border too soon", "A border point needs a core point to take it in first.")
+LISTED = 6  # distances, at most
+
+NAMES, EPS, MIN_PTS = letters(9), 2, 3
+SQUARE = Mistake("a square for a disc", "Measure along the straight line: √(Δx² + Δy²).")
+NOT_CORE = Mistake("noise for every point that is not core", "A core point's neighbours are safe.")
+ONE_HOP = Mistake("stopping at the neighbours", "Each core point that joins brings in its own.")
+NO_BORDER = Mistake("leaving out border points", "They belong to the cluster that reaches them.")
+NO_SELF = Mistake("a point left out of its own neighbourhood", "It counts too: at least MinPts.")
+SQUARED = Mistake("squared distances held against ε", "Take the root, or square ε too.")
+CORES_ONLY = Mistake("border points left out", "They join the cluster, but do not extend it.")
+OVERGROWN = Mistake("growing from a border point", "Only a core point brings in its neighbours.")
+ONE_RING = Mistake("only the first neighbourhood", "Go on from each core point that you add.")
+MORE_THAN = Mistake(
+    "asking for more than MinPts", "Exactly MinPts will do, and the point itself is one of them."
+)
+STRICT = Mistake("< for ≤", "A point exactly ε away is a neighbour.")
+
+
+@asks(Visited)
+def kind_of_point(step: Visited, run: Run, index: int) -> Question | None:
+    data, eps, least = step.data, step.setting.eps, step.setting.min_samples
+    if least == 1 or len(data) == 1 or (step.line == 5 and passed_over(data, index)):
+        return None
+    away = to_the_others(data, step.row, step.setting.metric)
+    words, (*_, limit) = nearest_in_words(away, least, eps)
+    other = NOISE_SO_FAR if step.line <= 3 else BORDER
+    inside, strictly = len(step.neighbours), 1 + np.sum(away < eps * (1 - TIE))
+    slip = {NOISE_SO_FAR: {UNREACHED: BORDER}, BORDER: {REACHED: NOISE_SO_FAR}}[other]
+    return Question(
+        f"{sentence(data.name(step.row))} is visited next. {words} With ε = {limit} and "
+        f"MinPts = {least}, what is it?",
+        Choice(KINDS),
+        CORE if step.line in (3, 5) else other,
+        why=f"Its neighbourhood holds {inside:,}, counting itself, and a core point needs {least}.",
+        hint="Count it too. If it falls short, its colour tells whether a cluster has reached it.",
+        mistakes=({STRICT: other} if strictly < least <= inside else {})
+        | ({MORE_THAN: other} if inside == least else {})
+        | (slip if inside < least else {}),
+        about=[step.row],
+    )
+
+
+def to_the_others(data: Data, row: int, metric: str) -> Floats:
+    return np.sort(between(data, np.array([row]), slice(None), metric)[0])[1:]
+
+
+def nearest_in_words(away: Floats, least: int, *limits: float) -> tuple[str, list[str]]:
+    """A sentence on the distances that decide; and those and any limits, written alike."""
+    first = min(max(least - LISTED, 0), len(away) - 1)
+    shown = told_apart([*away[first:least], *limits])
+    which = f"After its nearest {first}, the next" if first else "The nearest"
+    return f"{which} other points are {listed(shown[: len(shown) - len(limits)])} away.", shown
+
+
+@topic("dbscan", lesson=11, keep_if=mistakes_cost_marks)
+def dbscan(random: Random) -> Problem | None:
+    points = np.column_stack(divmod(random.choice(8 * 5, 9, replace=False), 5)) + 1
+    D = cdist(points, points)
+    near = D <= EPS
+    core, _, noise = _kinds(near, MIN_PTS)
+    if core.sum() not in (4, 5) or noise.sum() != 1 or not _kinds(near, MIN_PTS + 1)[0].any():
+        return None
+    table = pd.DataFrame(points, list(NAMES), ["x", "y"])
+    run = DBSCAN(EPS, MIN_PTS).steps(table)
+    if run.model.labels_.max() != 1:
+        return None
+    last, visit, stricter = run[-1], run[1], DBSCAN(EPS, MIN_PTS + 1).steps(run.data)[-1]
+    slips = {MORE_THAN: _kinds(near, MIN_PTS + 1), STRICT: _kinds(D < EPS, MIN_PTS)}
+    first, cluster = last.core.argmax(), last.labels == 0
+    counts = listed((f"{name} {n}" for name, n in zip(NAMES, near.sum(axis=1))), most=9)
+    questions = [
+        Question(
+            "Which points are in the ε-neighbourhood of A?",
+            Members(NAMES),
+            named(visit.neighbours),
+            why=f"In alphabetical order, they are {listed(map(number, D[0]), most=9)} from A.",
+            hint="Plot the points on squared paper, and draw a circle of radius ε round A.",
+            mistakes={
+                NOT_ITSELF: named(visit.neighbours[1:]),
+                STRICT: _those(D[0] < EPS),
+                SQUARE: _those(abs(points - points[0]).max(axis=1) <= EPS),
+            },
+        ),
+        Question(
+            "Which are the core points?",
+            Members(NAMES),
+            _those(last.core),
+            why=f"Their neighbourhoods hold: {counts}. A core point needs {MIN_PTS}.",
+            hint="Count the points in each neighbourhood.",
+            mistakes={mistake: _those(kinds[0]) for mistake, kinds in slips.items()},
+        ),
+        Question(
+            "Which are the border points?",
+            Members(NAMES),
+            _those(last.border),
+            why=f"Each is within ε of a core point. {listed(_those(last.noise))} is not: noise.",
+            hint="A border point is not core, but is a neighbour of a point that is.",
+            mistakes={mistake: _those(kinds[1]) for mistake, kinds in slips.items()},
+        ),
+        Question(
+            "Take the core point that comes first in the alphabet. Which points make its cluster?",
+            Members(NAMES),
+            _those(cluster),
+            why=f"It is {NAMES[first]}. Its cluster has the core points "
+            f"{listed(_those(cluster & core))}, and all their neighbours.",
+            hint="Take in its neighbours, then those of each core point among them, and so on.",
+            mistakes={ONE_HOP: _those(near[first]), NO_BORDER: _those(cluster & core)},
+        ),
+        Question(
+            f"Raise MinPts to {MIN_PTS + 1}. Which points are noise now?",
+            Members(NAMES),
+            _those(stricter.noise),
+            why=f"Only {listed(_those(stricter.core))} can still be core. These are out of reach.",
+            hint="Your counts still hold. Find the core points, and cross off their neighbours.",
+            mistakes={NOT_CORE: _those(~stricter.core)},
+        ),
+    ]
+    statement = (
+        f"Run DBSCAN on these points: Euclidean distance, ε = {EPS} and MinPts = {MIN_PTS}. "
+        "A neighbourhood holds every point at most ε away, the point itself included, and a core "
+        "point's holds at least MinPts."
+    )
+    return Problem(statement, table.T, questions, run)
+
+
+def _kinds(near: Bools, least: int) -> tuple[Bools, Bools, Bools]:
+    """Core, border and noise, under any idea of who is near."""
+    core = near.sum(axis=1) >= least
+    reached = near @ core
+    return core, reached & ~core, ~reached
+
+
+def _those(chosen: Bools) -> list[str]:
+    return named(np.flatnonzero(chosen))
+
+
+@task("dbscan")
+def dbscan_trials() -> Iterator[Trial]:
+    for name, X, eps, least in [
+        ("ten numbers", np.c_[[0, 2, 4, 10, 11.5, 13, 20, 21, 22, 28]], 2.0, 3),
+        ("a cluster with a tail", np.c_[[0, 0.5, 1, 1.5, 3.4, 5.3, 9, 9.5, 10, 10.5]], 2.0, 4),
+        ("two moons", datasets.moons(120).to_numpy(), 0.8, 5),
+    ]:
+        model, distances = DBSCAN(eps, least).fit(X), cdist(X, X)
+        final, is_core = model.labels_, np.isin(range(len(X)), model.core_sample_indices_)
+        counts = {
+            NO_SELF: np.sum(distances <= eps, axis=1) - 1,
+            STRICT: np.sum(distances < eps, axis=1),
+            SQUARED: np.sum(distances**2 <= eps, axis=1),
+        }
+        stages: list[Stage] = [
+            Cores("the core points", is_core, {slip: n >= least for slip, n in counts.items()})
+        ]
+        for c in range(final.max() + 1):
+            labels, seed = np.where(final <= c, final, NOISE), np.argmax(is_core & (final == c))
+            slips = {
+                CORES_ONLY: np.where(is_core, labels, NOISE),
+                OVERGROWN: np.where(distances[labels == c].min(axis=0) <= eps, c, labels),
+                ONE_RING: np.where((final < c) | (distances[seed] <= eps), labels, NOISE),
+            }
+            stages.append(SomeClusters(f"cluster {c}", labels, slips, final))
+        yield Trial(name, (X, eps, least), stages)

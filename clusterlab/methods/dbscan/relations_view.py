@@ -1,0 +1,112 @@
+"""Two points under DBSCAN's relations: the chains between them, and a table of what holds."""
+
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import FancyArrowPatch
+
+from ...core.numeric import Floats
+from ...core.words import shorten
+from ...views import marks
+from ...views.plane import Plane
+from ...views.style import ACCENT, FAINT, INK, MUTED, TEXT, color
+from .relations import Chain, Relations
+from .view import OUTLINES
+
+THERE, BACK, THROUGH = ACCENT, color(2), color(6)  # from the first point, the second, a third
+KINDS = {"core": ("o", color(0)), "border": ("o", "white"), "noise": ("x", INK)}
+
+
+def draw_chains(ax: Axes, plane: Plane, relations: Relations, chosen: list[int]) -> None:
+    """The points by kind, and the proof of whatever holds between the one or two `chosen`."""
+    data, places = relations.data, plane.places(relations.data)
+    size, chains = marks.point_size(len(data)), _chains(relations, chosen)
+    _points(ax, relations, places, size)
+    givers = {row for chain, _ in chains for row in chain[:-1]}
+    _discs(ax, plane, places[list(givers)], relations.eps, face=color(0), alpha=0.1)
+    for row, ink in zip(chosen, (THERE, BACK)):
+        _discs(ax, plane, places[[row]], relations.eps, color=ink, dashed=True)
+        marks.ring(ax, places[row], size, ink)
+    if len(chosen) == 1:
+        marks.dots(ax, places[relations.reached(chosen[0])], "o", size + 7, face=FAINT, zorder=1.5)
+    for chain, ink in chains:
+        _arrows(ax, places[chain], ink, size)
+    if len(data) <= marks.FEW:
+        marks.names(ax, data, places)
+    else:
+        for row, shift in _beside(places, [chain for chain, _ in chains], chosen).items():
+            marks.text(ax, places[row], shorten(data.label(row), 14), shift, size=8, zorder=7)
+    ax.update_datalim([plane.low, plane.high])
+    ax.set_xlabel(plane.labels[0], **TEXT)
+    ax.set_ylabel(plane.labels[1], **TEXT)
+    if plane.kind == "line":
+        ax.set(ylim=(-1, 2), yticks=[])
+    else:
+        ax.set_aspect("equal", "datalim")
+
+
+def _chains(relations: Relations, chosen: list[int]) -> list[tuple[Chain, str]]:
+    if len(chosen) < 2:
+        return []
+    p, q = chosen
+    there, back = relations.chain(p, q), relations.chain(q, p)
+    if there or back:
+        return [(there, THERE), (back, BACK)]
+    return [(chain, THROUGH) for chain in relations.connection(p, q) or ()]
+
+
+def _beside(
+    places: Floats, chains: list[Chain], chosen: list[int]
+) -> dict[int, tuple[float, float]]:
+    """Where to write each name, in points: to one side of its chain, clear of the arrows."""
+    shifts = dict.fromkeys(chosen, (0.0, -15.0))
+    for chain in chains:
+        if len(set(chain)) > 1:
+            headings = np.angle(np.gradient(places[chain] @ [1, 1j]))
+            shifts |= {row: (-20 * np.sin(a), 20 * np.cos(a)) for row, a in zip(chain, headings)}
+    return shifts
+
+
+def _points(ax: Axes, relations: Relations, places: Floats, size: float) -> None:
+    kinds = np.array([relations.kind(row) for row in range(len(places))])
+    for kind, (shape, face) in KINDS.items():
+        edge = INK if kind == "noise" else color(0)
+        ax.plot(*places[kinds == kind].T, shape, ms=0.8 * size, mfc=face, mec=edge, label=kind)
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, borderaxespad=0)
+
+
+def _discs(ax: Axes, plane: Plane, centres: Floats, eps: float, **look: object) -> None:
+    radius = min(eps, 10 * (plane.high - plane.low).max())
+    outline = OUTLINES["euclidean"] * radius
+    if plane.kind == "line":  # here a neighbourhood is an interval
+        outline = OUTLINES["chebyshev"] * [radius, 0.6]
+    if len(centres):
+        marks.polygons(ax, centres[:, None] + outline[:-1], **look)
+
+
+def _arrows(ax: Axes, places: Floats, ink: str, size: float) -> None:
+    for start, end in pairwise(places):  # bent, so that the way back does not hide the way there
+        arrow = FancyArrowPatch(start, end, arrowstyle="-|>", connectionstyle="arc3,rad=-0.25")
+        arrow.set(color=ink, linewidth=1.6, mutation_scale=5 + size, zorder=6)
+        arrow.shrinkA = arrow.shrinkB = size / 2
+        ax.add_artist(arrow)
+
+
+def draw_verdicts(ax: Axes, relations: Relations, chosen: list[int]) -> None:
+    """A row for each relation, and a column for each direction."""
+    ax.set(xlim=(0, 3.3), ylim=(5.5, -0.5))
+    ax.set_axis_off()
+    for y, relation in enumerate(["directly\nreachable", "reachable", "connected"], 2):
+        marks.text(ax, (0, y), relation, ha="left", size=10)
+        marks.line(ax, [(0, y - 0.5), (3.3, y - 0.5)], FAINT)
+    if len(chosen) < 2:
+        marks.text(ax, (1.65, 1), "Click a second point.", size=10, color=MUTED)
+        return
+    for x, (p, q), ink in zip((1.6, 2.7), (chosen, chosen[::-1]), (THERE, BACK)):
+        start, end = (shorten(relations.data.label(row), 7) for row in (p, q))
+        marks.text(ax, (x, 1), f"from {start}\nto {end}", size=10, color=ink, weight="bold")
+        holds = relations.direct[p, q], relations.chain(p, q), relations.connection(p, q)
+        for y, yes in enumerate(holds, 2):
+            word, look = ("yes", {"weight": "bold"}) if yes else ("no", {"color": MUTED})
+            marks.text(ax, (x, y), word, (0, 0), size=11, **look)

@@ -1,0 +1,165 @@
+"""Questions on DIANA: for predict mode, and for practice on paper."""
+
+import numpy as np
+
+from ...core.data import Data
+from ...core.numeric import TIE, Floats, Ints
+from ...core.run import Run
+from ...core.words import listed, number
+from ...measures.pairwise import between
+from ...problems.candidates import Candidate, contest, on_paper, told_apart
+from ...problems.draws import distance_table, lead, letters
+from ...problems.forms import Choice, Groups, Number
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from ..agglomerative.questions import what_is_left
+from .estimator import Diana
+from .story import Cut, Moved, Splitting
+
+SAMPLE = 40  # points, among which rivals are sought
+ISOLATED = Mistake("going by the nearest neighbour", "Average over all the others in the cluster.")
+NEAREST = Mistake("going by the splinter group alone", "Compare that with the average to the rest.")
+
+NAMES = letters(6)
+OWN_ZERO = Mistake("an object counted in its own average", "Average over the others only.")
+ONE_ROUND = Mistake(
+    "keeping the first gains", "Move one object, then work all the gains out again."
+)
+NARROWER = Mistake("splitting the narrower cluster", "The one of largest diameter goes next.")
+
+
+@asks(Splitting)
+def who_moves(step: Splitting, run: Run, index: int) -> Question | None:
+    mover = step.splinter[-1:] if isinstance(step, Moved) else step.splinter[:0]
+    splinter, rest = step.splinter[: step.moved - len(mover)], np.append(mover, step.rest)
+    if len(rest) < 2 or len(rest) + len(splinter) < 3:
+        return None
+    if len(splinter) and run[index - 1].rival in mover:
+        return None  # the sentence on show names this point, as the other side of a tie
+    data, metric = step.data, step.history.metric
+    rows = rest[:: len(rest) // SAMPLE + 1]  # the mover comes first, if there is one
+    within = between(data, rows, rest, metric)
+    to_rest = within.sum(axis=1) / (len(rest) - 1)
+    if not len(splinter):
+        return _who_starts(data, rows, to_rest, np.partition(within, 1)[:, 1], step)
+    to_splinter = between(data, rows, splinter, metric).mean(axis=1)
+    gains = to_rest - to_splinter
+    gains[abs(gains) <= TIE * to_rest] = 0
+    shown = _leaders(gains, len(mover))
+    candidates = [
+        _point(data, rows[i], -gains[i], " against ".join(told_apart([to_rest[i], to_splinter[i]])))
+        for i in shown
+    ]
+    place = len(candidates) if len(mover) else 0
+    candidates.insert(place, Candidate("none", 0, ""))
+    outcomes = listed(f"{data.name(rows[i])} gains {number(gains[i])}" for i in shown)
+    averages = " Average distance to the rest, against that to the group:"
+    return contest(
+        f"Which point joins the splinter group next, if any?{averages * (not on_paper(data))}",
+        candidates,
+        why=f"By moving, {outcomes}.",
+        hint="Take the average to the group from that to the rest. The largest gain above 0 moves.",
+        mistakes={NEAREST: np.insert(to_splinter[shown], place, np.inf).tolist()},
+    )
+
+
+def _who_starts(
+    data: Data, rows: Ints, averages: Floats, nearest: Floats, step: Splitting
+) -> Question | None:
+    shown = _leaders(averages, 1)
+    facts = (f"nearest {number(nearest[i])}, average {number(averages[i])}" for i in shown)
+    cluster = data.cluster(np.append(step.splinter, step.rest))
+    return contest(
+        f"The widest cluster is {cluster}. Which point starts its splinter group?",
+        [_point(data, rows[i], -averages[i], words) for i, words in zip(shown, facts)],
+        why=f"Its average distance to the others, {number(averages[0])}, is the largest.",
+        hint="It is the one that is farthest from the others, on average.",
+        mistakes={ISOLATED: (-nearest[shown]).tolist()},
+    )
+
+
+def _leaders(scores: Floats, known: int) -> list[int]:
+    """Three places: the `known` winner, and the best others; in a crowd, well spread out."""
+    others = known + np.argsort(-scores[known:], kind="stable")
+    return [*range(known), *others[:: len(others) // 8 + 1]][:3]
+
+
+def _point(data: Data, row: int, score: float, facts: str) -> Candidate:
+    return Candidate(data.name(row), score, "" if on_paper(data) else facts, row)
+
+
+asks(Cut)(what_is_left)
+
+
+@topic("diana", lesson=9, keep_if=mistakes_cost_marks)
+def diana(random: Random) -> Problem | None:
+    table = distance_table(random, 6)
+    D = table.to_numpy()
+    totals = D.sum(axis=1)
+    founder = int(totals.argmax())
+    others, gains = _gains(D, [founder])
+    if lead(-totals) < 1 or lead(-gains) < 0.2 or gains.max() < 0.2:
+        return None
+    _, later = _gains(D, [founder, others[gains.argmax()]])
+    if lead(-later) < 0.2 or later.max() < 0.2:
+        return None
+    run = Diana(2, metric="precomputed").steps(table)
+    start, second, third, split, following = run[1:6]
+    if split.action != "Split" or _gains(D, split.splinter.tolist())[1].max() > -0.2:
+        return None
+    widths = [D[np.ix_(rows, rows)].max() for rows in (split.splinter, split.rest)]
+    shown = listed(f"{NAMES[row]} {number(gain)}" for row, gain in zip(others, gains))
+    questions = [
+        Question(
+            "Which object starts the splinter group?",
+            Choice(NAMES),
+            NAMES[start.row],
+            why=start.text,
+            hint="It has the largest average distance to the others: compare the rows' totals.",
+        ),
+        Question(
+            "What is its average distance to the others?",
+            Number(),
+            start.averages[0],
+            why=f"Its row adds up to {totals[founder]}, and there are 5 others.",
+            hint="Leave out its distance to itself.",
+            mistakes={OWN_ZERO: totals[founder] / 6},
+        ),
+        Question(
+            "What is the gain of the first object to follow it?",
+            Number(),
+            second.averages[0] - second.averages[1],
+            why=f"The gains are {shown}. {second.text}",
+            hint="Work out the gain of each of the five. The largest moves.",
+            mistakes={OWN_ZERO: (D[np.ix_(others, others)].mean(1) - D[founder, others]).max()},
+        ),
+        Question(
+            "Which two clusters does the first split make?",
+            Groups(NAMES),
+            split.labels,
+            why=f"{third.text} {split.text}",
+            hint="After each move, work the gains out again. Stop when none is positive.",
+            mistakes={ONE_ROUND: np.isin(range(6), [founder, *others[gains > 0]]).astype(int)},
+        ),
+        Question(
+            "At what height is the second split?",
+            Number(),
+            following.diameter,
+            why=f"The two clusters have diameters {listed(widths)}, and the wider is split.",
+            hint="A diameter is the greatest distance within a cluster. The wider one splits next.",
+            mistakes={NARROWER: min(widths)},
+        ),
+    ]
+    statement = (
+        "Split these six objects with DIANA. The table gives their distances. An object's gain is "
+        "its average distance to the others that stay, less that to the splinter group. A split's "
+        "height is the diameter of the cluster that it splits."
+    )
+    return Problem(statement, table, questions, run)
+
+
+def _gains(D: Floats, splinter: list[int]) -> tuple[Ints, Floats]:
+    rest = np.setdiff1d(range(len(D)), splinter)
+    to_rest = D[np.ix_(rest, rest)].sum(axis=1) / (len(rest) - 1)
+    return rest, to_rest - D[rest][:, splinter].mean(axis=1)

@@ -1,0 +1,74 @@
+"""Fuzzy c-means: contours of membership, or its curves over the number line, and J falling."""
+
+from dataclasses import replace
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+
+from ...core.numeric import Floats
+from ...views import marks
+from ...views.panel import Box, Panel, round_up
+from ...views.soft import FOOT, HEAD, SoftView, hill
+from ...views.style import color
+from ...views.view import shows
+from .algorithm import memberships
+from .story import FuzzyStep
+
+CONTOURS = {0.5: 0.8, 0.7: 1.2, 0.9: 1.8}  # the membership along each, and the width of its line
+GRID = 72
+ONE_LINE = "ChunkCombinedNan"  # all the pieces of a contour together, with NaN between them
+
+
+@shows(FuzzyStep)
+class FuzzyView(SoftView):
+    absent = "no J until points\nhave memberships"
+    share_name = "membership"
+
+    def describe(self, main: Panel) -> Panel:
+        if self.plane.kind == "line":
+            ticks = (FOOT, "0"), ((FOOT + HEAD) / 2, "0.5"), (HEAD, "1")
+            title = "The membership that a point would have at each place"
+            return replace(main, title=title, ylabel="membership", yticks=ticks)
+        if self.plane.kind == "plane":
+            return self.titled(main, "Memberships 0.5, 0.7, 0.9")
+        return self.titled(main, "Darker lines pull harder")
+
+    def objective_panel(self, cell: Box) -> Panel:
+        self.values = np.array([step.objective for step in self.steps])
+        limits = self.step_limits, (0, round_up(self.values[1] * 1.2))
+        return Panel(cell, "J never rises", "step", "J", *limits)
+
+    def draw_regions(self, ax: Axes, step: FuzzyStep) -> None:
+        if self.plane.kind == "plane":
+            self._contours(ax, step)
+        else:  # membership depends on the hidden dimensions too, so contours would mislead
+            self._pulls(ax, step)
+
+    def draw_curves(self, ax: Axes, step: FuzzyStep) -> None:
+        x = np.sort(np.append(np.linspace(*self.panels[0].xlim, 400), step.centers))
+        for c, heights in enumerate(self._memberships_at(step, x[None])):
+            hill(ax, x, heights, c)
+
+    def _contours(self, ax: Axes, step: FuzzyStep) -> None:
+        x, y = (np.linspace(*span, GRID) for span in (self.panels[0].xlim, self.panels[0].ylim))
+        grid = np.reshape(np.meshgrid(x, y), (2, -1))
+        for c, heights in enumerate(self._memberships_at(step, grid)):
+            tracer = contour_generator(x, y, heights.reshape(GRID, GRID), line_type=ONE_LINE)
+            for level, width in CONTOURS.items():
+                for contour in tracer.lines(level)[0]:
+                    if contour is not None:
+                        marks.line(ax, contour, self.outline(c), width=width, zorder=4)
+
+    def _pulls(self, ax: Axes, step: FuzzyStep) -> None:
+        rows = self.bars
+        pulls = step.memberships[rows] ** step.m
+        strengths = np.rint(4 * pulls / (pulls.max() or 1))
+        for c, centre in enumerate(self._place(step.centers)):
+            for strength in range(1, 5):
+                ends = self.places[rows[strengths[:, c] == strength]], centre
+                if len(ends[0]):
+                    marks.segments(ax, *ends, color=color(c), alpha=0.15 * strength, width=1)
+
+    def _memberships_at(self, step: FuzzyStep, columns: Floats) -> Floats:
+        return memberships(columns - self.data.origin[:, None], step.local_centers, step.m).T

@@ -1,0 +1,194 @@
+"""Questions on HDBSCAN: for predict mode, and for practice on paper."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ...core.run import Run
+from ...core.words import listed, number, sentence, sizes_listed
+from ...measures.pairwise import between
+from ...problems.candidates import CLOSE, passed_over
+from ...problems.draws import lead, on_a_line
+from ...problems.forms import Choice, Groups, Number, Numbers
+from ...problems.mistakes import NOT_ITSELF
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from ..dbscan.questions import LISTED, MIN_PTS, nearest_in_words, to_the_others
+from .algorithm import CondensedTree, densities
+from .estimator import HDBSCAN
+from .story import Measured, Spanned, Thinned, Weighed
+
+FATES = "it ends", "it sheds points and goes on", "it splits into branches"
+KEPT = "this branch", "those below"
+SMALLEST = Mistake("the smallest for the largest", "The sparser of the two points decides.")
+ANY_BREAK = Mistake("a split at every break", "Only a part of the least size or more is a branch.")
+ONE_CHILD = Mistake("comparing with one branch", "Those below are kept together: add them up.")
+
+NO_BIRTH = Mistake("counting λ from 0", "A point counts only from the λ at which its branch began.")
+ALL_STAY = Mistake("keeping every point to the end", "A point that falls out early adds less.")
+PLAIN = Mistake("the plain distance", "Mutual reachability is never below either core distance.")
+
+
+@asks(Measured)
+def core_distance(step: Measured, run: Run, index: int) -> Question | None:
+    data, least = step.data, step.record.min_samples
+    if least == 1:
+        return None
+    away = to_the_others(data, step.row, step.record.metric)
+    (words, shown), first = nearest_in_words(away, least), max(least - LISTED, 0)
+    if len(set(shown)) < 2:
+        return None
+    return Question(
+        f"{sentence(data.name(step.row))} is next. {words} With MinPts = {least}, what is its "
+        "core distance?",
+        Choice(tuple(dict.fromkeys(shown))),
+        shown[least - 2 - first],
+        why=f"That radius holds the point itself and its nearest {least - 1}.",
+        hint="It is the least ε at which DBSCAN would call it a core point.",
+        mistakes={NOT_ITSELF: shown[-1]},
+        about=[step.row],
+    )
+
+
+@asks(Spanned)
+def mutual_reachability(step: Spanned, run: Run, index: int) -> Question | None:
+    data, record = step.data, step.record
+    if not len(record.edges):
+        return None
+    middle = (len(record.edges) - 1) * (2 + len(data) % 3) // 4  # a typical edge, or a long one
+    ends = record.edges[middle]
+    apart, cores = between(data, ends[:1], ends[1:], record.metric).item(), record.cores[ends]
+    length = record.condensed.tree.heights[middle]
+    return Question(
+        f"{sentence(listed(map(data.name, ends)))} are {number(apart)} apart, with core distances "
+        f"{listed(map(number, cores))}. How long is the spanning tree's edge between them?",
+        Number.near(length),
+        length,
+        why="Their mutual reachability is the largest of the three.",
+        hint="At what ε are both of them core points, and neighbours too?",
+        mistakes={PLAIN: apart, SMALLEST: max(apart, cores.min())},
+        about=ends.tolist(),
+    )
+
+
+@asks(Thinned)
+def fate_of_a_branch(step: Thinned, run: Run, index: int) -> Question | None:
+    tree, least = step.record.condensed, step.record.min_cluster_size
+    is_routine = step.level not in tree.deaths
+    if np.isinf(step.level) or (is_routine and passed_over(step.data, index)):
+        return None
+    parts = _parts(tree, step.level)
+    large = sum(size >= least for size in parts)
+    return Question(
+        f"At ε = {number(1 / step.level)}, a branch of {sum(parts):,} points breaks into parts of "
+        f"{sizes_listed(parts, most=6)}. The least cluster size is {least}. "
+        "What becomes of the branch?",
+        Choice(FATES),
+        FATES[min(large, 2)],
+        why=f"Parts of at least {least}: {large}. The points of any smaller part fall out.",
+        hint="Count the parts that are large enough to be a cluster.",
+        mistakes={ANY_BREAK: FATES[2]},
+    )
+
+
+def _parts(condensed: CondensedTree, level: float) -> list[int]:
+    """The sizes, largest first, into which the largest piece that breaks at this λ falls."""
+    tree, n = condensed.tree, condensed.tree.n_leaves
+    merges = np.flatnonzero(densities(tree.heights) == level)
+    alive = merges[condensed.exits[tree.order[tree.seams[merges]]] >= level]
+    top = n + alive[tree.sizes[n + alive].argmax()]
+    pieces = np.setdiff1d(tree.children[merges], n + merges)
+    within = pieces[np.isin(tree.order[tree.starts[pieces]], tree.members(top))]
+    return sorted(tree.sizes[within].tolist(), reverse=True)
+
+
+@asks(Weighed)
+def branch_to_keep(step: Weighed, run: Run, index: int) -> Question | None:
+    tree, choice, branch = step.record.condensed, step.record.choice, step.branch
+    own, total = tree.stabilities[branch], choice.below[branch]
+    best = np.where(choice.wins, tree.stabilities, choice.below)[tree.children(branch)]
+    if np.isinf(total) or len(best) > LISTED:
+        return None
+    return Question(
+        f"A branch of {tree.sizes[branch]:,} points has stability {number(own)}. The best to be "
+        f"had from each branch below it is {listed(map(number, best))}. Which is kept?",
+        Choice(KEPT),
+        KEPT[0] if choice.wins[branch] else KEPT[1],
+        why=f"Those below total {number(total)}, against its {number(own)}.",
+        hint="Keep whatever makes the total stability greatest.",
+        mistakes={ONE_CHILD: KEPT[0] if own >= best.max() else KEPT[1]},
+        also=KEPT if abs(own - total) <= CLOSE * own else (),
+    )
+
+
+@topic("hdbscan", lesson=11, part=2, keep_if=mistakes_cost_marks)
+def hdbscan(random: Random) -> Problem | None:
+    gaps = random.randint(1, 5, 6)
+    # One wide gap, with three points on one side and four on the other.
+    gaps[random.randint(2, 4)] = random.randint(7, 13)
+    table = on_a_line(random, np.cumsum([random.randint(1, 6), *gaps]))
+    run, names = HDBSCAN(MIN_PTS).steps(table), tuple(table.index)
+    model, D = run.model, cdist(table, table)
+    cores, lengths, tree = model.core_distances_, model.tree_.heights, model.condensed_tree_
+    if lead(-lengths) < 1 or len(tree) != 3:
+        return None
+    branch = 1 + int(tree.sizes[1:].argmax())
+    exits, birth = tree.exits[tree.members(branch)], tree.births[branch]
+    if len(exits) * exits.max() - exits.sum() < 0.1:  # too little to tell from rounding
+        return None
+    a = int(random.choice(np.flatnonzero(np.maximum(cores[:-1], cores[1:]) > gaps)))
+    stays = " + ".join(f"1/{number(1 / level)}" for level in exits)
+    questions = [
+        Question(
+            "What are the core distances, from left to right?",
+            Numbers(7, names=names),
+            cores,
+            why="Each is the distance to the second nearest other point, which makes 3 in all.",
+            hint="Find the least radius round each point that holds MinPts points.",
+            mistakes={NOT_ITSELF: np.sort(D)[:, MIN_PTS]},
+        ),
+        Question(
+            f"What is the mutual reachability of {names[a]} and {names[a + 1]}?",
+            Number(),
+            max(gaps[a], *cores[a : a + 2]),
+            why=f"They are {gaps[a]} apart, with core distances "
+            f"{listed(map(number, cores[a : a + 2]))}. Take the largest of the three.",
+            hint="It depends on their distance and on both core distances.",
+            mistakes={PLAIN: gaps[a]},
+        ),
+        Question(
+            "How long are the six edges of the minimum spanning tree, by mutual reachability?",
+            Numbers(6, ordered=False),
+            lengths,
+            why="One such tree is "
+            + listed(
+                f"{names[i]}–{names[j]} ({number(d)})"
+                for (i, j), d in zip(run[0].record.edges, lengths)
+            )
+            + ".",
+            hint="Edges may tie, but every choice gives the same lengths.",
+            mistakes={PLAIN: gaps},
+        ),
+        Question(
+            "Break the edges, longest first. Which two branches does the root split into?",
+            Groups(names),
+            model.labels_,
+            why=run[len(table) + 1].text,
+            hint="A split needs two parts that both have at least the least cluster size.",
+        ),
+        Question(
+            "What is the stability of the larger branch?",
+            Number(slack=0.045),  # eight values of λ, each rounded
+            tree.stabilities[branch],
+            why=f"It begins at λ = 1/{number(1 / birth)}. Its points fall out when they are cut "
+            f"off in a part of under 3, so the sum is {stays} − {len(exits)}/{number(1 / birth)}.",
+            hint="Add up, for its points, the λ at which each falls out less the λ of the split.",
+            mistakes={NO_BIRTH: exits.sum(), ALL_STAY: len(exits) * (exits.max() - birth)},
+        ),
+    ]
+    statement = (
+        f"Run HDBSCAN on these points, with MinPts and the least cluster size both {MIN_PTS}. "
+        "A point counts towards its own MinPts. An edge of length ε breaks at λ = 1/ε, and edges "
+        "of equal length break together."
+    )
+    return Problem(statement, table.T, questions, run)

@@ -1,0 +1,175 @@
+"""Questions on k-means: for predict mode, practice and `cl.check`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ... import datasets, measures
+from ...core.run import Run
+from ...core.words import added, listed
+from ...problems.centers import mistaken_means, where_to, which_centre
+from ...problems.checking import task
+from ...problems.draws import near_tie, on_a_line, rising
+from ...problems.forms import Groups, Number, Numbers
+from ...problems.mistakes import STAYED, UNSQUARED
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, topic
+from ...problems.question import Mistake, Question
+from ...problems.stages import Centres, Labels, Stage, Trial
+from .estimator import KMeans
+from .story import Assigned, Moved
+
+AVERAGED = Mistake("a mean for a sum", "SSE is a total: do not divide by the number of points.")
+PLAIN_D = Mistake("distances not squared", "k-means++ draws in proportion to D², not to D.")
+EVEN = Mistake("equal chances", "That is a random start. k-means++ favours distant points.")
+NEWEST = Mistake("measuring from the newest centre only", "D is to the nearest centre of all.")
+
+FURTHEST = Mistake("the furthest centre", "Use argmin, not argmax.")
+ABSOLUTE = Mistake("Manhattan distance", "Square the differences before you add them.")
+MEDIAN_CODED = Mistake("the median for the mean", "A centre is the mean of its points.")
+STALE = Mistake("the old centres, used again", "Keep the new centres for the next round.")
+
+
+@asks(Assigned)
+def nearest_centre(step: Assigned, run: Run, index: int) -> Question | None:
+    rows = np.arange(len(step.data))
+    return which_centre(step.data, step.centers, run[index - 1].labels, step.round, rows)
+
+
+@asks(Moved)
+def new_centre(step: Moved, run: Run, index: int) -> Question | None:
+    return None if step.refills else where_to(step.data, step.previous, step.centers, step.labels)
+
+
+@topic("k-means", lesson=3)
+def k_means(random: Random) -> Problem | None:
+    values = rising(random, 6, 24)
+    table, start = on_a_line(random, values), np.sort(random.choice(values, 2, replace=False))
+    run = KMeans(2, init=start, tol=0).steps(table)
+    # Two rounds must change something, and a third nothing.
+    if len(run) != 6 or any(near_tie(values, step.centers) for step in run):
+        return None
+    names, (_, first, moved, second, last, _) = tuple(table.index), run
+    errors = values - last.centers[last.labels, 0]
+    slips = [mistaken_means(run.data.values[first.labels == c], start[c]) for c in (0, 1)]
+    questions = [
+        Question(
+            "Which clusters does round 1 form?",
+            Groups(names),
+            first.labels,
+            why=first.text,
+            hint="Each point joins the nearer of the two starting centres.",
+        ),
+        Question(
+            "Where do the two centres move to?",
+            Numbers(2, ordered=False),
+            moved.centers,
+            why=moved.text,
+            hint="Each centre goes to the mean of its cluster.",
+            mistakes={mistake: [slip[mistake] for slip in slips] for mistake in slips[0]},
+        ),
+        Question(
+            "Which clusters does round 2 form?",
+            Groups(names),
+            second.labels,
+            why=second.text,
+            hint="The boundary lies halfway between the new centres.",
+            mistakes={STAYED: first.labels},
+        ),
+        Question(
+            "Run on until nothing changes. What is the final SSE?",
+            Number(slack=0.03),
+            last.sse,
+            why=last.text,
+            hint="Move the centres again. Then add up each point's squared distance from its own.",
+            mistakes={UNSQUARED: abs(errors).sum(), AVERAGED: last.sse / len(values)},
+        ),
+    ]
+    statement = f"Run k-means on these six points, with k = 2 and starting centres {listed(start)}."
+    return Problem(statement, table.T, questions, run)
+
+
+@topic("k-means++", lesson=3)
+def plus_plus(random: Random) -> Problem | None:
+    values = rising(random, 6, 18)
+    first, second, third, asked = random.permutation(6)[:4]
+    away = measures.euclidean(values[:, None])
+    one, two = away[first], away[[first, second]].min(axis=0)
+    chances = [D[row] ** 2 / np.sum(D**2) for D, row in [(one, asked), (two, third)]]
+    if min(chances) < 0.1 or one[second] < 4:
+        return None
+    table = on_a_line(random, values)
+    name, run = table.index, KMeans(3, init=values[[first, second, third]]).steps(table)
+    three = away[[first, second, third]].min(axis=0)
+    questions = [
+        Question(
+            "Give D² for each of the six points, from left to right.",
+            Numbers(6, names=tuple(name)),
+            one**2,
+            why=f"Their distances from {values[first]} are {listed(one.astype(int))}.",
+            hint="D is a point's distance from the nearest centre so far. A centre's own is 0.",
+            mistakes={PLAIN_D: one},
+        ),
+        Question(
+            f"What is the chance that {name[asked]} is drawn as the second centre?",
+            Number(),
+            chances[0],
+            why=f"It is {one[asked] ** 2:g} / ({added(one**2)}).",
+            hint="It is that point's share of the total D².",
+            mistakes={PLAIN_D: one[asked] / one.sum(), EVEN: 1 / 5},
+        ),
+        Question(
+            f"In fact {name[second]} is drawn. Give the six values of D² now.",
+            Numbers(6, names=tuple(name)),
+            two**2,
+            why=f"The distances from the nearer centre are {listed(two.astype(int))}.",
+            hint="Each point measures to whichever of the two centres is nearer.",
+            mistakes={NEWEST: away[second] ** 2, PLAIN_D: two},
+        ),
+        Question(
+            f"What is the chance that {name[third]} is drawn as the third centre?",
+            Number(),
+            chances[1],
+            why=f"It is {two[third] ** 2:g} / ({added(two**2)}).",
+            hint="Use the new values of D².",
+            mistakes={
+                PLAIN_D: two[third] / two.sum(),
+                NEWEST: away[second, third] ** 2 / np.sum(away[second] ** 2),
+            },
+        ),
+        Question(
+            f"{name[third]} is drawn. What is the SSE of this start, before any centre moves?",
+            Number(),
+            run[1].sse,
+            why=f"It is the total of D² once more: {added(three**2)}.",
+            hint="Add up each point's squared distance from the nearest of the three centres.",
+            mistakes={UNSQUARED: three.sum()},
+        ),
+    ]
+    statement = (
+        "Choose three centres by k-means++, with one draw for each. "
+        f"The first centre is the point {name[first]}."
+    )
+    return Problem(statement, table.T, questions, run)
+
+
+@task("k-means")
+def k_means_trials() -> Iterator[Trial]:
+    for name, table, rows in [
+        ("the five numbers", datasets.five_numbers(), [2, 3]),
+        ("three blobs", datasets.blobs(60), [0, 3, 6]),
+        ("uniform points", datasets.uniform(80), [0, 1, 2, 3]),
+    ]:
+        X, stages = table.to_numpy(float), list[Stage]()
+        run = KMeans(len(rows), init=X[rows], tol=0).steps(X)
+        for assigned, moved in zip(run[1::2], run[2::2]):
+            labels, centers, when = assigned.labels, assigned.centers, f"round {assigned.round}"
+            slips = {STALE: run[1].labels, FURTHEST: cdist(X, centers).argmax(axis=1)}
+            slips[ABSOLUTE] = cdist(X, centers, "cityblock").argmin(axis=1)
+            medians = np.array([np.median(X[labels == c], axis=0) for c in range(len(rows))])
+            stages.append(Labels(f"the assignment of {when}", labels, slips))
+            stages.append(
+                Centres(f"the move of {when}", moved.centers, {MEDIAN_CODED: medians}, labels)
+            )
+        yield Trial(name, (X, X[rows]), stages, spare=4)

@@ -1,0 +1,220 @@
+"""Questions on k-medoids: for predict mode, and for practice on paper."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from ...core.numeric import TIE, Floats, Ints
+from ...core.run import Run
+from ...core.words import FEW, added, listed, number, sentence
+from ...measures.pairwise import between
+from ...problems.candidates import GRAPH
+from ...problems.centers import CLEAR, cheapest, numbered, to_scale
+from ...problems.draws import lead, letters
+from ...problems.forms import YES_OR_NO, Choice, Members, Number
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, topic
+from ...problems.question import Mistake, Question
+from .estimator import KMedoids
+from .story import Built, Finished, KMedoidsStep, Swapped, Tried
+
+FOLLOWS = Mistake("sending it to the newcomer", "It takes the nearest medoid, old or new.")
+UNMOVED = Mistake("keeping the old medoid", "Every point chooses again, among the new medoids.")
+FIRST = Mistake("taking the first swap that helps", "PAM compares them all, and makes the best.")
+ALWAYS = Mistake("swapping at a loss", "PAM makes a swap only if it lowers the cost.")
+
+NO_SWAP = Mistake("stopping after BUILD", "BUILD is greedy. Try each other point as a medoid.")
+
+NAMES = letters(6)
+
+FARTHEST = Mistake("taking the farthest point", "BUILD adds up what all the points would save.")
+SQUARED = Mistake("squared distances", "Unlike SSE, this cost adds the distances as they are.")
+
+
+@asks(Built)
+def next_medoid(step: Built, run: Run, index: int) -> Question | None:
+    old, new, data = step.medoids[:-1], int(step.medoids[-1]), step.data
+    if not _visible(step):
+        return _what_paid(step, old, step.medoids, f"BUILD adds {data.name(new)} as a medoid")
+    pays = _from(step, old).min(axis=0)
+    spread = np.linspace(0, len(data) - 1, min(len(data), 30)).astype(int)
+    rows = np.append([new, pays.argmax()], spread)
+    savings = np.maximum(pays - _from(step, rows), 0).sum(axis=1)
+    worse = (savings > 0) & (savings < savings[0] * (1 - TIE if _on_paper(step) else 0.7))
+    decoys = np.flatnonzero(worse)
+    decoys = decoys[np.lexsort((-savings[decoys], decoys != 1))]  # the farthest, then the best
+    shown = {data.name(new): 0}
+    for i in decoys:
+        if len(shown) < 4 and (_on_paper(step) or _apart(step, rows[i], rows[[*shown.values()]])):
+            shown.setdefault(data.name(rows[i]), int(i))
+    if len(shown) < 2:
+        return None
+    options = tuple(sorted(shown, key=lambda name: rows[shown[name]]))
+    farthest, falls = data.name(rows[1]), (f"{number(savings[shown[o]])} with {o}" for o in options)
+    return Question(
+        "Which of these points will BUILD add as the next medoid?",
+        Choice(options),
+        data.name(new),
+        why=f"The cost would fall by {listed(falls)}.",
+        hint="For each one, add up how much nearer it is to the points that it would win.",
+        mistakes={FARTHEST: farthest} if farthest in shown else {},
+        about=rows[[*shown.values()]].tolist(),
+    )
+
+
+@asks(Tried)
+def trial_swap(step: Tried, run: Run, index: int) -> Question | None:
+    search, c = step.search, step.cluster
+    saving, swap = search.savings[c], f"PAM tries {step.data.name(step.row)} in place of medoid {c}"
+    if not _visible(step) or not (_on_paper(step) or abs(saving) > 0.1 * step.cost):
+        return _what_paid(step, step.medoids, search.medoids_after(c), swap)
+    now, then = (_from(step, rows).min(axis=0) for rows in (step.medoids, search.medoids_after(c)))
+    changes = then - now
+    return Question(
+        f"{swap}. Would that lower the cost?",
+        YES_OR_NO,
+        saving > 0,
+        why=f"The points that gain save {number(-changes[changes < 0].sum())}, and those that lose "
+        f"pay {number(changes[changes > 0].sum())} more. The cost would go from "
+        f"{number(step.cost)} to {number(search.costs[c])}.",
+        hint="Each point pays its distance to the nearest medoid. Weigh the gains and the losses.",
+        about=[step.row],
+    )
+
+
+@asks(Swapped)
+@asks(Finished)
+def best_swap(step: KMedoidsStep, run: Run, index: int) -> Question | None:
+    if not isinstance(tried := run[index - 1], Tried):
+        return None
+    search = tried.search
+    options, helps = (*numbered("swap medoid", len(search.rows)), "stop"), search.savings > 0
+    best = cheapest(search.costs) if helps.any() else np.array([-1])
+    slip = {FIRST: options[helps.argmax()]} if helps.any() else {ALWAYS: options[search.best]}
+    return Question(
+        f"The cost is {number(search.cost)}. The medoids' best swaps would make it "
+        f"{listed(map(number, search.costs), most=len(helps))}. What will PAM do?",
+        Choice(options),
+        options[search.best if helps.any() else -1],
+        why=step.text,
+        hint="It makes at most one swap in a round, and the cost must fall.",
+        mistakes=slip,
+        also=[options[c] for c in best],
+    )
+
+
+def _what_paid(step: KMedoidsStep, old: Ints, new: Ints, change: str) -> Question | None:
+    """Ask about a point whose fate is not obvious, with all the distances that it needs."""
+    newcomer = np.setdiff1d(new, old)
+    was, will, to_new = _from(step, old), _from(step, new), _from(step, newcomer)[0]
+    others = np.setdiff1d(np.arange(len(step.data)), np.append(old, new))
+    if not len(others):
+        return None
+    # Best is one that loses its medoid, and for which the newcomer is a close call.
+    before, after, rest = was.min(axis=0), will.min(axis=0), was[np.isin(old, new)]
+    rest = rest.min(axis=0) if len(rest) else before
+    interest = (after > before) - abs(abs(to_new - rest) / (to_new + rest + 1e-300) - CLEAR)
+    row = int(others[np.argmax(interest[others])])
+    away = (f"{number(d)} from medoid {c}" for c, d in enumerate(was[:, row]))
+    return Question(
+        f"{change}. {sentence(step.data.name(row))} is {number(to_new[row])} from that point, and "
+        f"{listed(away, most=len(old))}. What would it then add to the cost?",
+        Number.near(after[row]),
+        after[row],
+        why=f"Its nearest medoid would be {step.data.name(new[will[:, row].argmin()])}, at "
+        f"{number(after[row])}. Until now it has paid {number(before[row])}.",
+        hint="It pays its distance to the nearest of the medoids that there would then be.",
+        mistakes={UNMOVED: before[row], FOLLOWS: to_new[row], SQUARED: after[row] ** 2},
+        about=[row, int(newcomer[0])],
+    )
+
+
+def _from(step: KMedoidsStep, rows: Ints) -> Floats:
+    return between(step.data, rows, slice(None), step.metric)
+
+
+def _apart(step: KMedoidsStep, row: int, others: Ints) -> bool:
+    """Whether its name would have room beside theirs."""
+    return bool(
+        between(step.data, others, np.array([row]), step.metric).min() > step.data.extent / 8
+    )
+
+
+def _on_paper(step: KMedoidsStep) -> bool:
+    """Whether the reader can find every distance exactly."""
+    data = step.data
+    return len(data) <= GRAPH if data.is_matrix else len(data) <= FEW and data.dimensions == 1
+
+
+def _visible(step: KMedoidsStep) -> bool:
+    if step.data.is_matrix:
+        return _on_paper(step)
+    return to_scale(step.data) and step.metric == "euclidean"
+
+
+@topic("k-medoids", lesson=4)
+def k_medoids(random: Random) -> Problem | None:
+    points = random.randint(0, 10, (6, 2))
+    D = cdist(points, points, "cityblock")
+    alone, paired = D.sum(axis=1), np.minimum(D[:, None], D).sum(axis=2)
+    # From the first medoid, the best partner; from that one, a better partner; and no more.
+    a = alone.argmin()
+    b = paired[a].argmin()
+    c = paired[b].argmin()
+    if c == a or paired[b, c] > paired.min() or np.count_nonzero(D) < 30:
+        return None
+    if not all(map(lead, [alone, paired[a], paired[b], -D[a]])):
+        return None
+    table = pd.DataFrame(D.astype(int), list(NAMES), list(NAMES))
+    run = KMedoids(2, metric="precomputed").steps(table)
+    built, last = run[1], run[-1]
+    before, after = ([NAMES[row] for row in step.medoids] for step in (built, last))
+    pays, pays_after = (D[step.medoids].min(axis=0) for step in (built, last))
+    questions = [
+        Question(
+            "Which point does BUILD pick first?",
+            Choice(NAMES),
+            before[0],
+            why=f"The rows add up to {listed(map(number, alone))}.",
+            hint="Which point, as the only medoid, has the least total distance to the others?",
+        ),
+        Question(
+            "Which point does BUILD add to it?",
+            Choice(NAMES),
+            before[1],
+            why=f"Beside {before[0]}, the cost would be {_costs(paired[a], a)}.",
+            hint="For each candidate, let every point pay its distance to the nearer medoid.",
+            mistakes={FARTHEST: NAMES[D[a].argmax()]},
+        ),
+        Question(
+            "What is the cost after BUILD?",
+            Number(),
+            built.cost,
+            why=f"From A to F, the points pay {added(pays)}.",
+            hint="Add up each point's distance to its nearer medoid.",
+            mistakes={SQUARED: pays @ pays},
+        ),
+        Question(
+            "Make the swap that saves most. Which two points are the medoids now?",
+            Members(NAMES),
+            after,
+            why=f"BUILD found the best partner for {before[0]}, so only {before[0]} can be worth "
+            f"replacing. Beside {before[1]}, the cost would be {_costs(paired[b], b)}.",
+            hint="Keep one medoid, and try each other point in place of the other.",
+            mistakes={NO_SWAP: before},
+        ),
+        Question(
+            "What is the cost after that swap?",
+            Number(),
+            last.cost,
+            why=f"The points pay {added(pays_after)}. No further swap lowers that.",
+            hint="Points may change medoid. Each pays for the nearer of the new two.",
+            mistakes={SQUARED: pays_after @ pays_after, NO_SWAP: built.cost},
+        ),
+    ]
+    statement = "Run k-medoids (PAM) with k = 2 on six points, which have these distances."
+    return Problem(statement, table, questions, run)
+
+
+def _costs(costs: Floats, kept: np.intp) -> str:
+    return listed(f"{cost:g} with {NAMES[row]}" for row, cost in enumerate(costs) if row != kept)

@@ -1,0 +1,219 @@
+"""Questions on k-prototypes: for predict mode, and for practice on paper."""
+
+import numpy as np
+import pandas as pd
+
+from ...core.data import Data
+from ...core.numeric import Floats, Ints
+from ...core.run import Run
+from ...core.words import FEW, added, count, joined, listed, number, sentence, shorten
+from ...problems.centers import (
+    CLEAR,
+    cheapest,
+    close_call,
+    longest_move,
+    what_saving,
+    where_to,
+    which_centre,
+)
+from ...problems.forms import Choice, Count, Groups, Members, Number, Numbers
+from ...problems.mistakes import ALIKE, STAYED
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, topic
+from ...problems.question import Mistake, Question
+from .algorithm import tally
+from .estimator import KPrototypes
+from .story import Assigned, Updated
+
+NUMBERS_ONLY = Mistake("leaving out the categories", "Each category that differs adds γ.")
+CATEGORIES_ONLY = Mistake("leaving out the numbers", "The squared distance counts as well.")
+MATCHES = Mistake("counting matches as costs", "A row pays for the categories that differ.")
+ALL_VOTES = Mistake("the new mode's whole count", "The rows with the old value stop matching.")
+
+WIDEST = 8  # the most categories that a prompt spells out
+STALE = Mistake("the cost at the old prototypes", "Compare each row with its updated prototype.")
+
+TOYS = {
+    "colour": ("red", "green", "blue"),
+    "shape": ("ball", "cube", "ring"),
+    "size": ("small", "medium", "large"),
+    "stuff": ("wood", "metal", "cloth"),
+}
+KEPT = Mistake("keeping the old value", "A prototype takes its cluster's commonest value.")
+
+
+@asks(Assigned)
+def cheaper_prototype(step: Assigned, run: Run, index: int) -> Question | None:
+    data, before = step.data, run[index - 1].labels
+    if not data.categories:
+        rows = np.arange(len(data))
+        return which_centre(data, step.values, before, step.round, rows, "prototype")
+    if len(step.values) < 2:
+        return None
+    table = step.costs.at(step.local_prototypes).T
+    rows = _torn(step, table)
+    row = int(rows[close_call(table[rows], before[rows], step.round, CLEAR)])
+    pair = np.sort(np.argsort(table[row], kind="stable")[:2])
+    costs, gaps = table[row, pair], step.values[pair] - data.values[row]
+    squares = np.sum(gaps[:, data.is_numeric] ** 2, axis=1)
+    misses = np.count_nonzero(gaps[:, ~data.is_numeric], axis=1)
+    options = tuple(f"prototype {c}" for c in pair)
+    facts = [f"{sentence(data.name(row))}{_categories(data, data.values[row]) or ' is next'}."]
+    for name, values, square, miss in zip(options, step.values[pair], squares, misses):
+        words = _categories(data, values) or f" differs from it in {miss} of the categories"
+        away = f", at a squared distance of {number(square)}" if data.is_numeric.any() else ""
+        facts.append(f"{name.capitalize()}{words}{away}.")
+    sums, mistakes = [count(m, "mismatch", "mismatches") for m in misses], {}
+    if before[row] in pair:
+        mistakes[STAYED] = f"prototype {before[row]}"
+    if data.is_numeric.any():
+        gamma = number(step.costs.gamma)
+        facts.append(f"γ is {gamma}.")
+        sums = [
+            f"{number(s)} + {gamma} × {m} = {number(c)}" for s, m, c in zip(squares, misses, costs)
+        ]
+        mistakes[NUMBERS_ONLY] = options[squares.argmin()]
+        mistakes[CATEGORIES_ONLY] = options[misses.argmin()]
+    else:
+        mistakes[MATCHES] = options[misses.argmax()]
+    return Question(
+        f"{' '.join(facts)} Which of the two will the row join?",
+        Choice(options),
+        options[cheapest(costs)[0]],
+        why=f"It costs {listed(f'{total} at {name}' for total, name in zip(sums, options))}.",
+        hint="Add γ for each category that differs to the squared distance, if there are numbers. "
+        "The lower cost wins.",
+        mistakes=mistakes,
+        also=[options[c] for c in cheapest(costs, 0.01)],  # the prompt's numbers are rounded
+        about=[row],
+    )
+
+
+@asks(Updated)
+def new_prototype(step: Updated, run: Run, index: int) -> Question | None:
+    data, previous, labels = step.data, run[index - 1].values, step.labels
+    if step.refills:
+        return None
+    if not data.categories:
+        return where_to(data, previous, step.values, labels, "prototype")
+    changed = (previous != step.values) & ~data.is_numeric
+    c, move = longest_move(previous[:, data.is_numeric], step.values[:, data.is_numeric])
+    if move and not changed.any():
+        return what_saving(f"prototype {c}", int(np.sum(labels == c)), move)
+    # The clearest change of mode; or else the mode that has fewest of its cluster's votes.
+    agree = [
+        np.mean(data.values[labels == c] == mode, axis=0) for c, mode in enumerate(step.values)
+    ]
+    interest = np.where(data.is_numeric, -np.inf, np.where(changed, 1, -1) * agree)
+    c, column = divmod(int(interest.argmax()), data.dimensions)
+    return _vote(step, c, column, int(previous[c, column]))
+
+
+def _torn(step: Assigned, table: Floats) -> Ints:
+    """The rows whose numbers and categories pull towards different prototypes; or else all."""
+    numeric, pairs = step.data.is_numeric, np.argsort(table, kind="stable")[:, :2]
+    gaps = step.values[pairs] - step.data.values[:, None]
+    squares, misses = (
+        np.sum(gaps[..., numeric] ** 2, axis=2),
+        np.sum(gaps[..., ~numeric] != 0, axis=2),
+    )
+    torn = np.diff(squares) * np.diff(misses) < 0
+    return np.flatnonzero(torn | ~torn.any())
+
+
+def _vote(step: Updated, c: int, column: int, old: int) -> Question | None:
+    data, labels = step.data, step.labels
+    rows, votes = (
+        np.flatnonzero(labels == c),
+        tally(step.costs.columns[column], labels, len(step.values))[c],
+    )
+    codes = np.union1d(np.argsort(-votes, kind="stable")[: min(np.count_nonzero(votes), 6)], [old])
+    if len(codes) < 2:
+        return None
+    words = {code: data.cell(column, code) for code in codes.tolist()}
+    counts = listed((f"{votes[code]:,} {word}" for code, word in words.items()), most=7)
+    heading, new = data.heading(column), int(step.values[c, column])
+    if len(rows) <= FEW:
+        cells = ", ".join(data.cell(column, value) for value in data.values[rows, column])
+        return Question(
+            f"For {heading}, the rows of cluster {c} have: {cells}. What will its prototype take?",
+            Choice(tuple(words.values())),
+            words[new],
+            why=f"It takes the mode: there are {counts}.",
+            hint="Categories have no mean. Which value would leave the fewest mismatches?",
+            mistakes={KEPT: words[old]},
+            also=[word for code, word in words.items() if votes[code] == votes[new]],
+            about=rows.tolist(),
+        )
+    return Question(
+        f"For {heading}, prototype {c} has {words[old]}, and its rows include {counts}. How many "
+        "fewer mismatches will they have in that column after the update?",
+        Count(),
+        votes[new] - votes[old],
+        why=f"The mode is {words[new]}, so the matches go from {votes[old]:,} to {votes[new]:,}.",
+        hint="The prototype takes the commonest value. Count the matches before and after.",
+        mistakes={KEPT: 0, ALL_VOTES: votes[new]},
+    )
+
+
+def _categories(data: Data, values: Floats) -> str:
+    """` is (fur, live, four)`; or nothing, if they are too many to read."""
+    cells = [shorten(data.cell(column, values[column]), 20) for column in data.categories]
+    return f" is ({', '.join(cells)})" if len(cells) <= WIDEST else ""
+
+
+@topic("k-modes", lesson=16)
+def k_modes(random: Random) -> Problem | None:
+    codes, starts = random.randint(0, 3, (8, len(TOYS))), np.sort(random.permutation(8)[:2])
+    misses = np.sum(codes != codes[starts, None], axis=2)
+    first = misses[0] < misses[1]
+    if (misses[0] == misses[1]).any() or not 3 <= first.sum() <= 5 or _tied_mode(codes[first]):
+        return None
+    names, words = tuple("ABCDEFGH"), np.array(list(TOYS.values()))
+    table = pd.DataFrame(words[range(len(TOYS)), codes], list(names), list(TOYS))
+    run = KPrototypes(2, init=table.iloc[starts]).steps(table)
+    assigned, updated = run[1:3]
+    mode = updated.prototypes.iloc[0]
+    costs = np.sum(table.to_numpy() != updated.prototypes.to_numpy()[updated.labels], axis=1)
+    votes = (f"{word} has {np.sum(table[first][column] == word)}" for column, word in mode.items())
+    questions = [
+        Question(
+            "In how many columns does each row, A to H, differ from prototype 0?",
+            Numbers(8, names=names),
+            misses[0],
+            why=f"Prototype 0 is {', '.join(table.iloc[starts[0]])}.",
+            hint="Compare the rows with it cell by cell. A row differs from itself in none.",
+            mistakes={ALIKE: len(TOYS) - misses[0]},
+        ),
+        Question(
+            "Which clusters does round 1 form?",
+            Groups(names),
+            assigned.labels,
+            why=f"The rows differ from prototype 1 in {joined(misses[1])} columns.",
+            hint="Each row joins the prototype from which it differs less.",
+        ),
+        Question(
+            "What are the four values of prototype 0 after the update?",
+            Members(tuple(words.ravel().tolist())),
+            mode,
+            why=f"Among its {first.sum()} rows, {listed(votes)}.",
+            hint="Take a vote in each column, among the rows of that cluster only.",
+            mistakes={KEPT: table.iloc[starts[0]]},
+        ),
+        Question(
+            "Update prototype 1 too. What is the total cost, before any row moves again?",
+            Number(),
+            updated.cost,
+            why=f"Prototype 1 is {', '.join(updated.prototypes.iloc[1])}, so: {added(costs)}.",
+            hint="Count the cells that differ from their prototype. Tied modes cost the same.",
+            mistakes={STALE: assigned.cost},
+        ),
+    ]
+    a, b = (names[row] for row in starts)
+    statement = f"Run k-modes on eight toys. Prototype 0 starts as {a}, and prototype 1 as {b}."
+    return Problem(statement, table, questions, run)
+
+
+def _tied_mode(codes: Ints) -> bool:
+    votes = np.sort(np.sum(codes[:, :, None] == np.arange(3), axis=0))
+    return bool((votes[:, -1] == votes[:, -2]).any())

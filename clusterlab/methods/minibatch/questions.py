@@ -1,0 +1,54 @@
+"""Questions on mini-batch k-means, for predict mode."""
+
+import numpy as np
+
+from ...core.run import Run
+from ...core.words import count
+from ...problems.centers import longest_move, where_to, which_centre, worth_asking
+from ...problems.forms import Number
+from ...problems.predicting import asks
+from ...problems.question import Mistake, Question
+from .estimator import TOO_FEW_TO_SAMPLE
+from .story import Drawn, Finished, Nudged
+
+FORGOT = Mistake("forgetting the earlier batches", "A centre is the mean of all its draws so far.")
+HALFWAY = Mistake("weighting old and new alike", "Each draw counts once, whatever its batch.")
+OVER_OLD = Mistake("dividing by the old count", "The new draws belong in the total too.")
+
+
+@asks(Drawn)
+def batch_point(step: Drawn, run: Run, index: int) -> Question | None:
+    at_rest = index > 1 and np.array_equal(step.centers, run[index - 2].centers)
+    if at_rest or not worth_asking(step.round):
+        return None
+    return which_centre(step.data, step.centers, run[index - 1].labels, step.round, step.rows)
+
+
+@asks(Nudged)
+def running_mean(step: Nudged, run: Run, index: int) -> Question | None:
+    if step.refills or not worth_asking(step.round):
+        return None
+    data, labels, previous = step.data, step.labels, run[index - 1].centers
+    if len(step.rows) == len(data) <= TOO_FEW_TO_SAMPLE:  # this is plain k-means
+        return where_to(data, previous, step.centers, labels)
+    c, move = longest_move(previous, step.centers)
+    new, total = int(np.sum(labels[step.rows] == c)), int(step.sizes[c])
+    if not move or not new:
+        return None
+    old, target = total - new, data.values[step.rows[labels[step.rows] == c]].mean(axis=0)
+    return Question(
+        f"Centre {c} has had {count(old, 'draw')} so far, and this batch gives it {new:,} more. "
+        "What share of the way to their mean will it move, from 0 to 1?",
+        Number(),
+        new / total,
+        why=f"The new draws are {new:,} of its {total:,}. So it goes from {data.place(previous[c])}"
+        f" towards {data.place(target)}, and stops at {data.place(step.centers[c])}.",
+        hint="It becomes the mean of all its draws, old and new. Its start is not a draw.",
+        mistakes={FORGOT: 1, HALFWAY: 0.5} | ({OVER_OLD: new / old} if old else {}),
+    )
+
+
+@asks(Finished)
+def any_point(step: Finished, run: Run, index: int) -> Question | None:
+    before = run[index - 1].labels
+    return which_centre(step.data, step.centers, before, 1, np.flatnonzero(before < 0))

@@ -1,0 +1,224 @@
+"""Questions on EM: for predict mode, practice and `cl.check`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import norm
+
+from ... import datasets
+from ...core.numeric import Floats, Ints
+from ...core.run import Run
+from ...core.words import added, listed, number
+from ...problems.checking import task
+from ...problems.draws import near_tie, rising
+from ...problems.forms import Number, Numbers
+from ...problems.mistakes import CRISP
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, topic
+from ...problems.question import Mistake, Question
+from ...problems.soft import (
+    divided_row,
+    furthest_mover,
+    products,
+    quotient,
+    roughly_where,
+    weighted_sums,
+)
+from ...problems.stages import Gaussians, Shares, Stage, Trial
+from .estimator import GaussianMixture
+from .story import Expected, Maximised
+
+PRIOR = Mistake("the weight alone", "That is the chance before you see where the point lies.")
+
+NO_HALF = Mistake("a missing 2", "The exponent's denominator is twice the variance.")
+OLD_MEAN = Mistake("spread about the old mean", "Measure from the mean that you have just found.")
+
+NAMES = list("ABCD")
+
+ROUNDS = 5  # of EM
+UNWEIGHTED = Mistake("the weights left out", "Multiply each density by its Gaussian's weight.")
+NOT_SHARED = Mistake("densities for shares", "Divide each row by its sum.")
+NO_ROOT = Mistake("a variance used as a standard deviation", "Take its square root.")
+OLD_MEANS = Mistake("variances about the old means", "Work out the new means first.")
+DEVIATIONS = Mistake("standard deviations for variances", "Do not take the square root here.")
+COUNTS = Mistake("totals for weights", "Divide by the number of points, so that they sum to 1.")
+NO_WEIGHTS = Mistake("leaving out the weights", "Multiply each Gaussian's density by its weight.")
+BY_N = Mistake("dividing by the number of points", "Divide by the sum of the shares.")
+MASS = Mistake("a sum for a mean", "The weights add up to 1: divide by the number of points.")
+
+
+@asks(Expected)
+def responsibility(step: Expected, run: Run, index: int) -> Question | None:
+    if (row := divided_row(step, run, index)) is None:
+        return None
+    shares = step.memberships[row]
+    rivals = np.sort(np.argsort(-shares)[: max(2, int(np.sum(shares > 0.001)))])
+    weights, c, most = step.weights[rivals], step.round % len(rivals), len(rivals)
+    heights = shares[rivals] / weights
+    heights /= heights.max()
+    ratio = " : ".join(number(height, 3) for height in heights)
+    terms = [f"{number(w)} × {number(height, 3)}" for w, height in zip(weights, heights)]
+    return Question(
+        f"At {step.data.name(row)}, Gaussians {listed(rivals, most)} have densities in the ratio "
+        f"{ratio}{', and the others next to none' * (most < len(shares))}. Their weights are "
+        f"{listed(map(number, weights), most)}. What share will Gaussian {rivals[c]} take?",
+        Number(slack=0.02),
+        shares[rivals[c]],
+        why=f"By Bayes' rule, it is {terms[c]} / ({' + '.join(terms)}).",
+        hint="Multiply each density by its weight. A share is one product over the sum of all.",
+        mistakes={
+            NO_WEIGHTS: heights[c] / heights.sum(),
+            CRISP: float(rivals[c] == shares.argmax()),
+            PRIOR: weights[c],
+        },
+        about=[row],
+    )
+
+
+@asks(Maximised)
+def new_gaussian(step: Maximised, run: Run, index: int) -> Question | None:
+    if (found := furthest_mover(step, run, index)) is None:
+        return None
+    (c, column), data = found, step.data
+    shares, x, n = step.memberships[:, c], data.values[:, column], len(data)
+    mass, total = weighted_sums(shares, x)
+    facts = f"The shares that Gaussian {c} has of the {n:,} points add up to {mass}"
+    if step.round % 2 == 0 and abs(step.weights[c] - step.previous.weights[c]) > 0.01:
+        return Question(
+            f"{facts}. What will its weight be?",
+            Number(),
+            step.weights[c],
+            why=f"It is {mass} / {n:,}; it was {number(step.previous.weights[c])}.",
+            hint="A weight is the part of all the data that a Gaussian accounts for.",
+            mistakes={MASS: shares.sum(), CRISP: np.mean(step.labels == c)},
+        )
+    return roughly_where(step, run[index - 1].centers, c, "mean", "share") or Question(
+        f"{facts}, and share × {data.heading(column)} adds up to {total}. What will its mean's "
+        f"{data.heading(column)} be?",
+        quotient(total, mass, step.centers[c, column]),
+        step.centers[c, column],
+        why=f"It is {total} / {mass}.",
+        hint="It is a weighted mean, with the shares as weights.",
+        mistakes={BY_N: shares @ x / n},
+    )
+
+
+@topic("em", lesson=7)
+def em(random: Random) -> Problem | None:
+    means = random.randint(3, 7) + np.array([0, random.randint(3, 7)])
+    x = means[0] - 3 + rising(random, 4, np.ptp(means) + 5)
+    weight, variance = random.choice([0.3, 0.4, 0.6, 0.7]), random.choice([4, 5, 8])
+    weights, squares = np.array([weight, 1 - weight]), (x[:, None] - means) ** 2
+    heights = np.exp(-squares / (2 * variance))
+    if not 1 <= np.sum(x < means.mean()) <= 3 or near_tie(x, means) or not squares[1].all():
+        return None
+    if not _survives_rounding(x, heights, weights):
+        return None
+    table, precisions = pd.DataFrame({"x": x}, NAMES), [1 / variance] * 2
+    model = GaussianMixture(2, covariance_type="spherical", max_iter=1, means_init=means)
+    run = model.set_params(weights_init=weights, precisions_init=precisions).steps(table)
+    shares, fitted, crisp = run[1].memberships[:, 0], run[2], run[1].labels == 0
+    mean, mass, odds = fitted.centers[0, 0], number(shares.sum()), heights[1] * weights
+    if not crisp.any():
+        return None
+    questions = [
+        Question(
+            "What are the heights of Gaussians 0 and 1 at the point B?",
+            Numbers(2, names="01"),
+            heights[1],
+            why=f"They are {listed(f'exp(−{d}/{2 * variance})' for d in squares[1])}.",
+            hint="Put B and each mean into the formula. You may write exp(-9/8).",
+            mistakes={NO_HALF: heights[1] ** 2},
+        ),
+        Question(
+            "E-step: what share (responsibility) of A, B, C and D does Gaussian 0 take?",
+            Numbers(4, slack=0.025, names="ABCD"),
+            shares,
+            why=f"For B, weight × height is {listed(map(number, odds))}, so its share is "
+            f"{number(odds[0])} / ({added(odds)}). The others go likewise.",
+            hint="Multiply each height by its Gaussian's weight, and divide by the sum of both.",
+            mistakes={NO_WEIGHTS: heights[:, 0] / heights.sum(axis=1), CRISP: 1.0 * crisp},
+        ),
+        Question(
+            "M-step: what is the new weight of Gaussian 0?",
+            Number(slack=0.02),
+            fitted.weights[0],
+            why=f"It is ({added(shares)}) / 4.",
+            hint="It is the mean of its shares.",
+            mistakes={MASS: shares.sum(), CRISP: crisp.mean()},
+        ),
+        Question(
+            "What is its new mean?",
+            Number(slack=0.08),
+            mean,
+            why=f"It is ({products(shares, x)}) / {mass}.",
+            hint="Average all four points, with the shares as weights.",
+            mistakes={BY_N: shares @ x / 4, CRISP: x[crisp].mean()},
+        ),
+        Question(
+            "What is its new variance?",
+            Number(slack=0.2),
+            fitted.covariances[0],
+            why=f"It is ({products(shares, (x - mean) ** 2)}) / {mass}.",
+            hint="Average the squared distances from the new mean, with the shares as weights.",
+            mistakes={
+                OLD_MEAN: np.average(squares[:, 0], weights=shares),
+                BY_N: shares @ (x - mean) ** 2 / 4,
+            },
+        ),
+    ]
+    statement = (
+        f"Run one round of EM. Gaussians 0 and 1 start with means {listed(means)} and weights "
+        f"{listed(map(number, weights))}. Both have variance {variance}, so their common factor "
+        "cancels: take a Gaussian's height at x to be exp(−(x − mean)² / (2 × variance))."
+    )
+    return Problem(statement, table.T, questions, run)
+
+
+def _survives_rounding(x: Ints, heights: Floats, weights: Floats) -> bool:
+    """Whether working to two decimals hardly changes the new mean and variance."""
+    exact, rough = heights * weights, np.round(heights.round(2) * weights, 2)
+    shares = exact[:, 0] / exact.sum(axis=1), np.round(rough[:, 0] / rough.sum(axis=1), 2)
+    moments = [(np.average(x, weights=w), np.cov(x, aweights=w, bias=True)) for w in shares]
+    return bool(np.allclose(*shares, atol=0.02) and np.all(np.ptp(moments, axis=0) < [0.05, 0.12]))
+
+
+@task("em")
+def em_trials() -> Iterator[Trial]:
+    for name, x, start in [
+        ("the five numbers", np.array([1.0, 2, 5, 6, 7]), [[0.4, 0.6], [3, 5], [4, 4]]),
+        (
+            "penguins' flippers",
+            datasets.penguins().iloc[:, 2].to_numpy(float),
+            [[0.2, 0.3, 0.5], [180, 200, 210], [100, 64, 81]],
+        ),
+    ]:
+        first, stages = np.array(start, dtype=float), list[Stage]()
+        given = {"weights_init": first[0], "means_init": first[1], "precisions_init": 1 / first[2]}
+        model = GaussianMixture(len(first.T), covariance_type="spherical", tol=0, max_iter=ROUNDS)
+        run = model.set_params(**given).steps(x)
+        for expected, maximised in zip(run[1::2], run[2::2]):
+            old, new, shares = _gaussians(expected), _gaussians(maximised), expected.memberships
+            when = f"of round {expected.round}"
+            stages.append(Shares(f"the E-step {when}", shares, _e_slips(x, *old)))
+            about_old = np.sum(shares * (x[:, None] - old[1]) ** 2, axis=0) / shares.sum(axis=0)
+            slips = {
+                OLD_MEANS: [*new[:2], about_old],
+                DEVIATIONS: [*new[:2], new[2] ** 0.5],
+                COUNTS: [new[0] * len(x), *new[1:]],
+            }
+            stages.append(Gaussians(f"the M-step {when}", new, slips))
+        yield Trial(name, (x, *first), stages, spare=None)
+
+
+def _gaussians(step: Any) -> Floats:
+    return np.array([step.weights, step.centers.ravel(), step.covariances.ravel()])
+
+
+def _e_slips(x: Floats, weights: Floats, means: Floats, variances: Floats) -> dict[Mistake, Floats]:
+    densities = norm.pdf(x[:, None], means, variances**0.5)
+    odds = {UNWEIGHTED: densities, NO_ROOT: weights * norm.pdf(x[:, None], means, variances)}
+    slips = {slip: table / table.sum(axis=1, keepdims=True) for slip, table in odds.items()}
+    return slips | {NOT_SHARED: weights * densities}

@@ -1,0 +1,70 @@
+"""EM: each Gaussian as ellipses, or as a bell over the number line, and the likelihood rising."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...core.numeric import Floats
+from ...views import marks
+from ...views.panel import Box, Panel, round_up
+from ...views.soft import FOOT, HEAD, SoftView, hill
+from ...views.style import INK, color
+from ...views.view import shows
+from .story import MixtureStep
+
+CIRCLE = np.exp(2j * np.pi * np.arange(60) / 60).view(float).reshape(-1, 2)
+
+
+@shows(MixtureStep)
+class MixtureView(SoftView):
+    hint = "Drag a mean to start from there."
+    start_parameter = "means_init"
+    absent = "no likelihood until\nthe first E-step"
+    share_name = "share"
+
+    def describe(self, main: Panel) -> Panel:
+        if self.plane.kind != "line":
+            return self.titled(main, "Ellipses at 1 and 2 SD")
+        last = self.steps[-1]
+        bells = _bells(last, last.centers.ravel())[~last.mixture.floored]  # spikes run off the top
+        self.tallest = round_up(1.1 * bells.sum(axis=0).max() or 3 / self.data.extent)
+        ticks = (FOOT, "0"), (HEAD, f"{self.tallest:g}")
+        title = "Each Gaussian times its weight; dashed, their sum"
+        return replace(main, title=title, ylabel="density", yticks=ticks)
+
+    def objective_panel(self, cell: Box) -> Panel:
+        self.values = np.array([step.log_likelihood for step in self.steps])
+        low, high = np.nanmin(self.values), np.nanmax(self.values)
+        span = max(high - low, 1)
+        limits = self.step_limits, (low - 0.1 * span, high + 0.35 * span)
+        return Panel(cell, "The log-likelihood rises", "step", "log L", *limits)
+
+    def draw_regions(self, ax: Axes, step: MixtureStep) -> None:
+        page = self.plane.directions
+        variances, directions = np.linalg.eigh(page @ step.covariances @ page.T)
+        radii = directions * np.sqrt(variances.clip(0))[:, None]
+        for c, middle in enumerate(self._place(step.centers)):
+            ellipse = CIRCLE @ radii[c].T
+            for sd, width in [(1, 1.8), (2, 1.0)]:
+                outline = (middle + sd * ellipse)[None]
+                marks.polygons(ax, outline, face=color(c), alpha=0.09)
+                marks.polygons(ax, outline, color=self.outline(c), width=width, zorder=4)
+
+    def draw_curves(self, ax: Axes, step: MixtureStep) -> None:
+        means, sds = step.centers, np.sqrt(step.covariances[:, 0])
+        near = means + sds * np.linspace(-5, 5, 41)  # so that no narrow bell slips between places
+        x = np.sort(np.append(np.linspace(*self.panels[0].xlim, 300), near))
+        x = x.clip(*self.panels[0].xlim)
+        bells = _bells(step, x) / self.tallest
+        for c, bell in enumerate(bells):
+            hill(ax, x, bell.clip(max=1.1), c)
+        total = FOOT + bells.sum(axis=0).clip(max=1.1) * (HEAD - FOOT)
+        marks.line(ax, np.column_stack([x, total]), INK, width=0.9, dashed=True)
+
+
+def _bells(step: MixtureStep, x: Floats) -> Floats:
+    """Each Gaussian's density at some places, times its weight."""
+    sds = np.sqrt(step.covariances[:, 0])
+    peaks = step.weights[:, None] / (sds * np.sqrt(2 * np.pi))
+    return peaks * np.exp(-(((x - step.centers) / sds) ** 2) / 2)

@@ -1,0 +1,142 @@
+"""Questions on the minimum spanning tree: for predict mode, and for practice on paper."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from ...core.data import Data
+from ...core.numeric import Ints
+from ...core.run import Run
+from ...core.words import listed, number
+from ...measures.pairwise import between
+from ...problems.candidates import CROWD, Candidate, contest, on_paper, told_apart
+from ...problems.draws import distance_table, letters, named
+from ...problems.forms import Groups, Members, Number, Numbers
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from .estimator import MSTClustering
+from .story import Added, Removed
+
+SAMPLE = 40  # points, among which rivals are sought
+SHORTEST = Mistake("removing a short edge", "The gaps between clusters are the long edges.")
+
+NAMES = letters(6)
+K_EDGES = Mistake("removing k edges", "A tree is one piece already, and each cut adds one more.")
+DIRECT = Mistake("the direct distance", "Single link can reach one from the other in a chain.")
+PATH = Mistake("adding up the path", "Only one edge of the path decides the height.")
+CYCLE = Mistake("an edge that closes a cycle", "Skip an edge whose ends are already connected.")
+
+
+@asks(Added)
+def next_edge(step: Added, run: Run, index: int) -> Question | None:
+    data, lengths, pieces = step.data, step.tree.heights, run[index - 1].labels
+    if step.tied(step.edge - 1):
+        return None  # the sentence on show names this edge, as the other side of a tie
+    metric = run.model.metric
+    longer = np.searchsorted(lengths, 1.05 * lengths[step.edge], side="right")
+    edges = [step.edges[step.edge], *step.edges[longer : longer + 2]]
+    cycle = _closing_a_cycle(step, pieces, metric)
+    edges = edges[: 3 - len(cycle)] + cycle
+    true = [between(data, e[:1], e[1:], metric).item() for e in edges]
+    candidates = []
+    for (a, b), length, words in zip(edges, true, told_apart(true)):
+        if len(data) > CROWD:  # where the pieces are too small to see
+            words += f", from piece {pieces[a]} to piece {pieces[b]}"
+        candidates.append(_edge(data, a, b, np.inf if pieces[a] == pieces[b] else length, words))
+    closes = f" The ends of {candidates[-1].name} are connected already." * len(cycle)
+    return contest(
+        "Which edge is added next?",
+        candidates,
+        why=f"At {number(true[0])}, it is the shortest that joins two pieces.{closes}",
+        hint="Take the shortest edge whose ends are in different pieces.",
+        mistakes={CYCLE: true} if cycle else {},
+    )
+
+
+def _closing_a_cycle(step: Added, pieces: Ints, metric: str) -> list[Ints]:
+    """The shortest unused edge within a part of the largest piece, if there is one."""
+    order = step.tree.order
+    rows = order[pieces[order] == np.bincount(pieces).argmax()][:SAMPLE]
+    used = step.edges[np.isin(step.edges, rows).all(axis=1)]
+    rows = np.sort(rows)
+    lengths = np.where(
+        np.tri(len(rows), dtype=bool), np.inf, between(step.data, rows, rows, metric)
+    )
+    lengths[tuple(np.searchsorted(rows, np.sort(used)).T)] = np.inf
+    return [rows[list(divmod(lengths.argmin(), len(rows)))]] if len(rows) > 2 else []
+
+
+@asks(Removed)
+def edge_to_cut(step: Removed, run: Run, index: int) -> Question | None:
+    shown = [step.edge, *range(step.edge - 1, -1, -1)[:2]]
+    lengths = step.tree.heights[shown]
+    return contest(
+        "Which edge is removed next?",
+        [
+            _edge(step.data, a, b, -length, words)
+            for (a, b), length, words in zip(step.edges[shown], lengths, told_apart(lengths))
+        ],
+        why=f"It is the longest. These edges are {listed(map(number, lengths))} long.",
+        hint="Each cut parts two pieces that are as far apart as can be.",
+        mistakes={SHORTEST: lengths.tolist()},
+    )
+
+
+def _edge(data: Data, a: int, b: int, score: float, facts: str) -> Candidate:
+    name, row = f"{data.name(a)} to {data.name(b)}", a if len(data) > CROWD else None
+    return Candidate(name, score, "" if on_paper(data) else facts, row)
+
+
+@topic("spanning-tree", lesson=9, part=2, keep_if=mistakes_cost_marks)
+def spanning_tree(random: Random) -> Problem | None:
+    table = distance_table(random, 6)
+    D, run = table.to_numpy(), MSTClustering(3, metric="precomputed").steps(table)
+    edges, lengths, tree = run.model.edges_, run.model.lengths_, run.model.tree_
+    pairs = sorted(combinations(range(6), 2), key=lambda pair: D[pair])
+    skipped = [pair for pair in pairs if D[pair] < lengths[-1] and D[pair] not in lengths]
+    if len(skipped) not in (1, 2):
+        return None
+    a, b = pairs[-1 - random.randint(3)]  # far enough apart to be no edge of the tree
+    height = next(
+        step.tree.heights[step.edge] for step in run[1:6] if np.ptp(step.labels[[a, b]]) == 0
+    )
+    along = shortest_path(np.where(np.isin(D, lengths), D, 0), "D", indices=a)[b]
+    written = listed(f"{'–'.join(named(e))} ({number(d)})" for e, d in zip(edges, lengths))
+    questions = [
+        Question(
+            "Go through the edges, shortest first. Which two objects does the first skipped edge "
+            "join?",
+            Members(NAMES),
+            named(skipped[0]),
+            why=f"Shorter edges already connect the ends of this one, of length {D[skipped[0]]}.",
+            hint="Draw each edge as you take it. Skip one whose ends are already connected.",
+        ),
+        Question(
+            "How long are the five edges of the tree?",
+            Numbers(5, ordered=False),
+            lengths,
+            why=f"They are {written}.",
+            hint="Go on until all six objects are connected.",
+            mistakes={CYCLE: [D[pair] for pair in pairs[:5]]},
+        ),
+        Question(
+            "Cut the tree into k = 3 clusters. Which are they?",
+            Groups(NAMES),
+            run.model.labels_,
+            why=" ".join(step.text for step in run[6:8]),
+            hint="Remove the longest edges, one at a time.",
+            mistakes={K_EDGES: tree.cut(4)},
+        ),
+        Question(
+            f"At what height does single link first put {NAMES[a]} and {NAMES[b]} in one cluster?",
+            Number(),
+            height,
+            why=f"The longest edge on the tree's path between them has length {number(height)}.",
+            hint="Single link's merges are the tree's edges, shortest first.",
+            mistakes={DIRECT: D[a, b], PATH: along},
+        ),
+    ]
+    statement = "Build the minimum spanning tree of six objects. The table gives their distances."
+    return Problem(statement, table, questions, run)

@@ -1,0 +1,31 @@
+"""A student's own algorithm: the points, and the centres' trails if it has centres."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...views import marks
+from ...views.panel import Panel
+from ...views.view import View, shows
+from .story import Yielded
+
+
+@shows(Yielded)
+class OwnView(View):
+    def layout(self) -> list[Panel]:
+        self.centres = {}
+        for step in self.run:
+            if step.centers is not None:
+                self.centres[step] = self.plane.project(step.centers)
+                if self.plane.kind == "line":
+                    self.centres[step][:, 1] = np.linspace(1.0, 1.6, len(step.centers))
+                self.plane = self.plane.including(self.centres[step])
+        return super().layout()
+
+    def draw(self, step: Yielded, axes: list[Axes]) -> None:
+        self.scatter(axes[0], step.labels)
+        so_far = self.run[: self.run.index(step) + 1]
+        path = [self.centres[earlier] for earlier in so_far if earlier in self.centres]
+        if path:
+            trail = [places for places in path if len(places) == len(path[-1])]
+            marks.segments(axes[0], *trail, width=1.3, zorder=5)
+            marks.centres(axes[0], path[-1][: marks.FEW])

@@ -1,0 +1,160 @@
+"""Questions on the self-organising map: for predict mode, and for practice on paper."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...core.numeric import Floats, Ints
+from ...core.run import Run
+from ...core.words import listed, number
+from ...problems.candidates import Candidate, contest
+from ...problems.centers import place_in, rounded
+from ...problems.draws import lead
+from ...problems.forms import Choice, Number, Numbers
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from .estimator import SOM
+from .story import SLOWLY, Pulled, Updating, Won
+
+UNITS = ("unit 0", "unit 1", "unit 2", "unit 3")
+IN_THE_DATA = Mistake("distance among the data", "d counts steps along the chain from the winner.")
+OLD_WEIGHTS = Mistake("using the old weights", "P has moved the units. Measure from there.")
+NO_DIFFERENCE = Mistake("adding a share of the point", "Add a share of (point − weight).")
+WINNER_ONLY = Mistake("moving only the winner", "Its neighbours on the map are pulled along too.")
+ALL_ALIKE = Mistake("pulling every unit alike", "The pull fades with distance on the map.")
+NO_HALF = Mistake("a missing 2 in the exponent", "The bell is exp(−d² / (2σ²)).")
+NO_RATE = Mistake("leaving out the learning rate", "Even the winner goes only part of the way.")
+
+
+@asks(Won)
+def winner(step: Updating, run: Run, index: int) -> Question | None:
+    data, weights = step.data, step.previous
+    distances = np.linalg.norm(weights - data.values[step.row], axis=2)
+    least = distances[step.winner]
+    order = np.argsort(distances, axis=None)
+    behind = order[distances.ravel()[order] > 1.03 * least + data.extent / 200]  # past rounding
+    rivals = [divmod(int(u), step.log.shape[1]) for u in behind[:: len(behind) // 4 + 1][:2]]
+    units, is_short = [step.winner, *rivals], data.dimensions <= 4
+    facts = (f"at {data.place(weights[u])}" if is_short else number(distances[u]) for u in units)
+    name, place = data.name(step.row), data.place(data.values[step.row])
+    where = f", at {place}" if is_short and place != name else ""
+    return contest(
+        f"The map is shown {name}{where}. Which unit wins?"
+        + " Their distances from it:" * (not is_short),
+        [Candidate(f"unit {u}", distances[u], words, step.row) for u, words in zip(units, facts)],
+        why=f"It is {number(least)} away, against {listed(number(distances[u]) for u in rivals)}.",
+        hint="The winner is the unit whose weight is nearest to the point.",
+    )
+
+
+@asks(Pulled)
+def pull(step: Pulled, run: Run, index: int) -> Question | None:
+    if step.update >= SLOWLY and step.update % 2:
+        return winner(step, run, index)
+    if step.update < SLOWLY and step.update % 2 == 0 and step.data.dimensions <= 2:
+        return _new_weight(step)
+    return _neighbours_share(step)
+
+
+def _new_weight(step: Pulled) -> Question:
+    data, old = step.data, step.previous[step.winner]
+    point, new = data.values[step.row], step.weights[step.winner]
+    form, rounding = place_in(data), abs((rounded(step.rate) - step.rate) * (point - old)).max()
+    return Question(
+        f"The winner is at {data.place(old)}, the point at {data.place(point)}, and the learning "
+        f"rate is {number(step.rate)}. Where will the winner go?",
+        replace(form, slack=form.slack * 2 + 2 * rounding),
+        new,
+        why=f"It moves {number(100 * step.rate, 1)}% of the way to the point.",
+        hint="The new weight is weight + rate × (point − weight).",
+        mistakes={NO_RATE: point},
+    )
+
+
+def _neighbours_share(step: Pulled) -> Question | None:
+    shares = step.pulls / step.rate
+    felt = np.argwhere((shares > 0.05) & (shares < 0.95))
+    if not len(felt):
+        return None
+    unit = tuple(felt[step.update % len(felt)].tolist())
+    squared = int(np.sum(np.subtract(unit, step.winner) ** 2))
+    return Question(
+        f"Unit {step.winner} wins, and the radius is σ = {number(step.radius)}. If the winner's "
+        f"pull is 1, how hard is unit {unit} pulled?",
+        Number(slack=0.015),
+        shares[unit],
+        why=f"On the map d² = {squared}, so it is exp(−{squared} / (2 × {number(step.radius)}²)).",
+        hint="The pull is exp(−d² / (2σ²)), where d is the distance from the winner on the grid.",
+        mistakes={WINNER_ONLY: 0, ALL_ALIKE: 1, NO_HALF: shares[unit] ** 2},
+    )
+
+
+@topic("som", lesson=14, keep_if=mistakes_cost_marks)
+def som(random: Random) -> Problem | None:
+    places = np.column_stack(divmod(random.choice(100, 6, replace=False), 10))
+    weights, (p, q), rate = places[:4], places[4:], float(random.choice([0.4, 0.5, 0.6, 0.8]))
+    to_p, stale = _distances(weights, p), _distances(weights, q)
+    if min(lead(to_p), lead(stale)) < 0.3 or lead(stale) > 1.5 or to_p.min() < 2:
+        return None
+    model = SOM((1, 4), n_updates=2, n_clusters=1, learning_rate=rate, radius=1, shuffle=False)
+    run = model.set_params(init=weights[None]).steps(pd.DataFrame([p, q], ["P", "Q"], ["x", "y"]))
+    _, won, pulled, following, *_ = run
+    winner, shares, moved = won.winner[1], pulled.pulls[0], pulled.weights[0]
+    if lead(to_q := _distances(moved, q)) < 0.3:
+        return None
+    steps = abs(np.arange(4) - winner)
+    slips = {
+        WINNER_ONLY: rate * (steps == 0),
+        ALL_ALIKE: np.full(4, rate),
+        NO_RATE: shares / rate,
+        NO_HALF: rate * np.exp(-(steps**2)),
+        IN_THE_DATA: rate * np.exp(-(_distances(weights, weights[winner]) ** 2) / 2),
+    }
+    moves = {mistake: weights + slip[:, None] * (p - weights) for mistake, slip in slips.items()}
+    questions = [
+        Question(
+            "Which unit wins P?",
+            Choice(UNITS),
+            UNITS[winner],
+            why=f"In order, they are {listed(map(number, to_p))} from P.",
+            hint="The nearest weight wins. Squared distances are enough to compare.",
+        ),
+        Question(
+            "What share of the way to P does each unit move, from unit 0 to unit 3?",
+            Numbers(4, names="0123"),
+            shares,
+            why=f"They are d = {listed(steps)} steps from the winner: take {rate} × exp(−d²/2).",
+            hint="The winner has d = 0, and a unit next to it on the chain has d = 1.",
+            mistakes=slips,
+        ),
+        Question(
+            "What are the four new weights, from unit 0 to unit 3?",
+            # The slack is for a share that is rounded twice, times a gap of up to 9.
+            Numbers(4, 2, slack=0.09, names="0123"),
+            moved,
+            why=f"Each becomes weight + share × (P − weight). {pulled.text}",
+            hint="Move each unit its share of the way to P, one coordinate at a time.",
+            mistakes=moves | {NO_DIFFERENCE: weights + shares[:, None] * p},
+        ),
+        Question(
+            "Q comes next. Which unit wins it?",
+            Choice(UNITS),
+            UNITS[following.winner[1]],
+            why=f"In order, they are now {listed(map(number, to_q))} from Q.",
+            hint="Measure from where the units are now.",
+            mistakes={OLD_WEIGHTS: UNITS[stale.argmin()]},
+        ),
+    ]
+    statement = (
+        "A self-organising map is a chain of four units, 0 – 1 – 2 – 3, with these weights. It is "
+        f"shown the point P, with learning rate {rate} and radius σ = 1. A unit d steps from the "
+        "winner moves the share rate × exp(−d² / (2σ²)) of the way."
+    )
+    table = pd.DataFrame(places, [*UNITS, "P", "Q"], ["x", "y"])
+    return Problem(statement, table.T, questions, run)
+
+
+def _distances(weights: Floats | Ints, point: Floats | Ints) -> Floats:
+    return np.linalg.norm(weights - point, axis=1)

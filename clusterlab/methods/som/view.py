@@ -1,0 +1,143 @@
+"""A self-organising map: the net among the data, the grid with its U-matrix, and the decay."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from ...core.numeric import Floats
+from ...core.words import number
+from ...views import marks
+from ...views.panel import Box, Panel, Span, Ticks
+from ...views.style import ACCENT, FAINT, INK, color
+from ...views.view import View, shows
+from .story import Grouped, Measured, Pulled, SOMStep, Updating
+
+SHADES = np.linspace((0.97, 0.97, 0.98), (0.3, 0.35, 0.42), 12)  # from no gap to the widest
+SIZES = 6  # of the dots that stand for pulls and hits
+TITLES: dict[type, str] = {
+    Pulled: "U-matrix, and the pull (dots)",
+    Measured: "U-matrix, and hits (dots)",
+}
+
+
+@shows(SOMStep)
+class SOMView(View):
+    def layout(self) -> list[Panel]:
+        self.log = self.run[0].log
+        rows, columns = self.log.shape
+        self.cells = np.indices(self.log.shape)[::-1].transpose(1, 2, 0).astype(float)
+        self.plane = self.plane.including(self._place(self.run[0].weights).reshape(-1, 2))
+        main, (x, y, width, height) = self.split(400)
+        if self.plane.kind == "line":
+            above, below = (x, y, 400.0, height), (x + 400, y, width - 400, height)
+        else:
+            above, below = (x, y + 125, width, height - 125), (x, y, width, 125.0)
+        n = max(len(self.log), 1)
+        decay = Panel(below, "", "update", "share", (0, 1.08 * n), (0, 1))
+        grid = _grid_panel(above, rows, columns)
+        self.pitch = 0.72 * min(np.divide(grid.box[2:], (columns, np.ptp(grid.ylim))).min(), 30)
+        ends, shares = ((0, "0"), (n, f"{n:,}")), ((0, "0"), (1, "100%"))
+        return [main, grid, replace(decay, xticks=ends, yticks=shares)]
+
+    def draw(self, step: SOMStep, axes: list[Axes]) -> None:
+        main, grid, decay = axes
+        net = self._place(step.weights)
+        self.scatter(main, step.labels)
+        self._net(main, net, color=INK, width=0.7, zorder=3.5, alpha=0.75)
+        size = min(self.pitch / 4.5, 6)
+        marks.dots(main, net, "o", size, face="white", color=INK, width=0.8, zorder=3.6)
+        self._u_matrix(grid, step.u_matrix)
+        self._title(grid, TITLES.get(type(step), "U-matrix: dark is far apart"))
+        if isinstance(step, Updating):
+            self._contest(main, grid, step, net)
+        elif isinstance(step, Grouped):
+            self._clusters(grid, step)
+        elif isinstance(step, Measured):
+            self._sized(grid, step.hits / step.hits.max(), face="white", color=INK, width=0.7)
+        self._decay(decay, step.update if isinstance(step, Updating) else step.updates)
+
+    def _place(self, weights: Floats) -> Floats:
+        places = self.plane.project(weights.reshape(-1, weights.shape[2])).reshape(self.cells.shape)
+        if self.plane.kind == "line":  # above the points, a track for each row or link of a chain
+            track = self.cells[..., int(len(weights) > 1)]
+            places[..., 1] = 1.8 - 1.15 * track / max(track.max(), 1)
+        return places
+
+    def _net(self, ax: Axes, net: Floats, **look: Any) -> None:
+        for threads in net, net.transpose(1, 0, 2):
+            marks.segments(ax, *threads, **look)
+
+    def _contest(self, main: Axes, grid: Axes, step: Updating, net: Floats) -> None:
+        point, winner = self.places[step.row], net[step.winner]
+        if isinstance(step, Pulled):
+            pulls = step.pulls / step.rate
+            near = pulls >= 0.5
+            before = self._place(step.previous)
+            marks.segments(main, before[near], net[near], color=ACCENT, alpha=0.35, zorder=3.4)
+            marks.dots(main, net[near], "o", 4.5, face=ACCENT, zorder=3.7)
+            self._sized(grid, pulls, face=ACCENT, color="white", width=0.5)
+        marks.line(main, [point, winner], ACCENT, width=1.3, dashed=True, zorder=5)
+        marks.dots(main, point, "o", self.size + 1, face=ACCENT, zorder=5)
+        marks.ring(main, point, self.size, ACCENT)
+        for ax, place in (main, winner), (grid, self.cells[step.winner]):
+            marks.dots(ax, place, "*", 17, face="#ffd54a", color=INK, zorder=6, clip=False)
+
+    def _u_matrix(self, ax: Axes, gaps: Floats) -> None:
+        shades = np.round(gaps / (gaps.max() or 1) * (len(SHADES) - 1))
+        for shade in np.unique(shades).astype(int):
+            corners, ink = self.cells[shades == shade] - 0.5, tuple(SHADES[shade])
+            boxes = np.hstack([corners, np.ones_like(corners)])
+            marks.boxes(ax, boxes, face=ink, color=ink, width=0.3)
+
+    def _sized(self, ax: Axes, shares: Floats, **look: Any) -> None:
+        """A dot on each unit, whose area is its share."""
+        sizes = np.where(shares < 0.004, 0, np.ceil(np.sqrt(shares) * SIZES - 1e-9))
+        for size in np.unique(sizes[sizes > 0]):
+            marks.dots(ax, self.cells[sizes == size], "o", 0.7 * self.pitch * size / SIZES, **look)
+
+    def _clusters(self, ax: Axes, step: Grouped) -> None:
+        won, clusters = step.hits > 0, step.unit_labels
+        marks.points(ax, self.cells[won], clusters[won], 0.62 * self.pitch)
+        for axis, across in (0, (0.5, 0)), (1, (0, 0.5)):
+            first, second = (np.delete(self.cells, end, axis) for end in (-1, 0))
+            middles = ((first + second) / 2)[np.diff(clusters, axis=axis) != 0]
+            marks.segments(ax, middles - across, middles + across, color=INK, width=1.6)
+
+    def _title(self, ax: Axes, words: str) -> None:
+        corner = ax.get_xlim()[0], ax.get_ylim()[1]
+        marks.text(ax, corner, words, (0, 6), ha="left", va="baseline", size=10)
+
+    def _decay(self, ax: Axes, now: int) -> None:
+        if not (n := len(self.log)):
+            return
+        updates, now = np.linspace(0, n - 1, 40).astype(int), min(now, n - 1)
+        marks.line(ax, [(now, 0), (now, 1)], FAINT, width=1.5)
+        curves = ("rate", self.log.rates, color(0), 0), ("radius", self.log.radii, ACCENT, 1)
+        for name, values, ink, side in curves:
+            shares = values / values[0]
+            curve = np.column_stack([updates, shares[updates]])
+            marks.line(ax, curve, ink, width=1.3, dashed=bool(side), clip=False)
+            marks.dots(ax, (now, shares[now]), "o", 5, face=ink, clip=False)
+            words, align = (
+                f"{('—', '- -')[side]} {name} {number(values[now])}",
+                ("left", "right")[side],
+            )
+            marks.text(ax, (side * n, 1), words, (0, 9), ha=align, color=ink)
+
+
+def _grid_panel(cell: Box, rows: int, columns: int) -> Panel:
+    """Row 0 is at the top, as in a matrix. The cells of a chain are not drawn too tall."""
+    panel = Panel(cell, "", "column", "row")
+    width, height = panel.box[2:]
+    shown = max(rows, height / max(2 * width / columns, 30))
+    ylim: Span = ((rows - 1 + shown) / 2, (rows - 1 - shown) / 2)
+    xlim: Span = (-0.5, columns - 0.5)
+    return replace(panel, xlim=xlim, ylim=ylim, xticks=_whole(columns), yticks=_whole(rows))
+
+
+def _whole(n: int) -> Ticks:
+    ticks = MaxNLocator(5, integer=True).tick_values(0, max(n - 1, 1))
+    return tuple((tick, f"{tick:g}") for tick in ticks if 0 <= tick < n)

@@ -1,0 +1,146 @@
+"""Questions on STING: for predict mode, and for practice on paper."""
+
+import numpy as np
+import pandas as pd
+
+from ...core.run import Run
+from ...core.words import decimals, last_digit, listed, number
+from ...problems.draws import letters, named
+from ...problems.forms import Count, Members, Number
+from ...problems.grids import are_joined, counts_around
+from ...problems.mistakes import UNWEIGHTED
+from ...problems.predicting import asks
+from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
+from ...problems.question import Mistake, Question
+from .estimator import Sting
+from .story import Descended, Joined, Pooled
+
+PER_CHILD = Mistake("sharing a count among the children", "All its points may be in one child.")
+
+CELLS, LEAST = letters(8), 8
+WITHIN = Mistake("only the spread within the children", "The gap between their means adds to it.")
+MEAN_STD = Mistake("averaging the standard deviations", "Pool squares, and take the root last.")
+SPARSE = Mistake("skipping every sparse cell", "A cell is skipped only for a sparse cell above it.")
+FULLEST = Mistake("one cell for a cluster", "Dense cells that touch are joined.")
+
+OVER = Mistake("> for ≥", "In STING, a count that equals the minimum is enough.")
+
+
+@asks(Pooled)
+def pooled_mean(step: Pooled, run: Run, index: int) -> Question | None:
+    level, cell = step.level, step.search.focus(step.depth)
+    below, j = step.search.levels[step.depth + 1], level.columns[0]
+    children = np.flatnonzero(level.owners == cell)
+    if not 1 < len(children) <= 8:
+        return None
+    width = level.grid.span[j] / level.n_intervals
+    counts, means = below.count[children], below.mean[children, j]
+    shown = [number(mean, decimals(width)) for mean in means]
+    return Question(
+        f"The marked cell's parent has children with counts {listed(counts, 8)}. Their means of "
+        f"{level.grid.names[j]} are {listed(shown, 8)}. What is the parent's mean?",
+        Number(slack=2 * last_digit(width), tenths=width >= 1),
+        level.mean[cell, j],
+        why=f"It is ({' + '.join(map('{} × {}'.format, counts, shown))}) / {counts.sum()}.",
+        hint="Count × mean gives back the sum of a child's points.",
+        mistakes={UNWEIGHTED: means.mean()},
+    )
+
+
+@asks(Descended)
+def cells_that_stay(step: Descended, run: Run, index: int) -> Question | None:
+    if not step.depth or not len(step.examined):
+        return None
+    least = step.search.min_density
+    cells = step.examined[counts_around(step.level.count[step.examined], least, index)]
+    counts, kept = step.level.count[cells], np.isin(cells, step.relevant)
+    mistakes = {OVER: np.sum(counts > least)}
+    if not step.at_bottom:
+        mistakes[PER_CHILD] = np.sum(counts >= least * 2 ** len(step.level.columns))
+    return Question(
+        f"The query wants bottom cells with a count of at least {number(least)}. On level "
+        f"{step.depth}, it meets cells with counts of {listed(counts)}. How many of these "
+        f"{'are dense' if step.at_bottom else 'must it look under'}?",
+        Count(),
+        kept.sum(),
+        why=f"The counts that reach {number(least)}: {listed(counts[kept]) or 'none'}.",
+        hint="No cell holds more points than the one above it.",
+        mistakes=mistakes,
+    )
+
+
+@asks(Joined)
+def cells_that_touch(step: Joined, run: Run, index: int) -> Question | None:
+    return are_joined(step.level.cells[step.search.answer.cells], "cells", most_moves=2)
+
+
+@topic("sting", lesson=12, keep_if=mistakes_cost_marks)
+def sting(random: Random) -> Problem | None:
+    counts, stds = 2 * random.choice([1, 1, 1, 2, 2, 3, 4, 5, 6], 8), random.randint(1, 4, 8)
+    means = 10 * np.arange(8) + random.randint(4, 7, 8)
+    means[[0, -1]] = stds[0], 80 - stds[-1]  # the grid runs from the least value to the greatest
+    parents, dense, p = counts.reshape(4, 2).sum(axis=1), counts >= LEAST, random.randint(4)
+    two = slice(2 * p, 2 * p + 2)
+    has_two_touching = dense.sum() == 3 and np.sum(dense[1:] & dense[:-1]) == 1
+    if not (has_two_touching and LEAST in counts and parents.min() < LEAST and np.ptp(counts[two])):
+        return None
+    values = np.repeat(np.column_stack([means - stds, means + stds]), np.repeat(counts // 2, 2))
+    run = Sting(4, LEAST).steps(values)
+    level, answer, n = run.model.levels_[2], run[-1].search.answer, counts[two]
+    mean, std, sizes = level.mean[p, 0], level.std[p, 0], np.bincount(answer.labels[answer.rows])
+    squares = " + ".join(
+        f"{k} × ({s}² + {number(abs(m - mean))}²)" for k, s, m in zip(n, stds[two], means[two])
+    )
+    questions = [
+        Question(
+            f"What is the mean of the parent of {listed(CELLS[two])}?",
+            Number(slack=0.06),
+            mean,
+            why=f"It is ({' + '.join(f'{k} × {m}' for k, m in zip(n, means[two]))}) / {n.sum()}.",
+            hint="Count × mean gives back the sum of a child's points.",
+            mistakes={UNWEIGHTED: means[two].mean()},
+        ),
+        Question(
+            "What is that parent's standard deviation?",
+            Number(slack=0.1),  # a rounded mean may be squared on the way
+            std,
+            why=f"The variance is ({squares}) / {n.sum()} = {number(std**2)}.",
+            hint="Each child adds count × (std² + the squared gap from its mean to the parent's).",
+            mistakes={
+                WITHIN: np.average(stds[two] ** 2, weights=n) ** 0.5,
+                MEAN_STD: stds[two].mean(),
+            },
+        ),
+        Question(
+            "The query goes down from the top. Which bottom cells does it never examine?",
+            Members(CELLS),
+            named(np.setdiff1d(range(8), answer.examined[-1])),
+            why=f"The four parents hold {listed(parents)}. Below {LEAST}, no child can be dense.",
+            hint="Work out the counts on each level. Look only under cells that hold enough.",
+            mistakes={SPARSE: named(np.flatnonzero(~dense))},
+        ),
+        Question(
+            "Which bottom cells are dense?",
+            Members(CELLS),
+            named(answer.cells),
+            why=f"They hold {listed(counts[dense])} points, each at least {LEAST}.",
+            hint="Compare each examined cell's count with the minimum.",
+            mistakes={OVER: named(np.flatnonzero(counts > LEAST))},
+        ),
+        Question(
+            "How many points does the largest cluster hold?",
+            Count(),
+            sizes.max(),
+            why=run[-1].text,
+            hint="Cells that touch are joined, whether or not they have the same parent.",
+            mistakes={FULLEST: counts.max()},
+        ),
+    ]
+    statement = (
+        "These eight cells, side by side on a line, are the bottom of a STING pyramid. A and B "
+        "share a parent, as do C and D, and so on up to one top cell. Standard deviations divide "
+        f"by the count. A query asks for the dense bottom cells: those with at least {LEAST} "
+        "points. Dense cells that touch make a cluster."
+    )
+    table = pd.DataFrame([counts, means, stds], ["count", "mean", "std"], list(CELLS))
+    return Problem(statement, table, questions, run)

@@ -1,0 +1,100 @@
+"""X-means: is one more centre worth its price, and which k comes next?"""
+
+import math
+
+from ...core.run import Run
+from ...core.words import count, listed, number
+from ...problems.forms import YES_OR_NO, Choice, Count
+from ...problems.predicting import asks
+from ...problems.question import Mistake, Question
+from .model import Model
+from .story import Finished, Merged, Returned, Split, Tried, score
+
+NO_PENALTY = Mistake("leaving out the penalty", "A better fit must also pay for its extra centre.")
+SSE_ALONE = Mistake("judging by SSE", "SSE always prefers more centres. Compare fit and price.")
+ONE_SPLIT = Mistake("making only the best split", "Every split that raises BIC is made at once.")
+ALL_SPLITS = Mistake("splitting every cluster", "A cluster stays whole unless BIC rises.")
+LATEST = Mistake("keeping the last k", "X-means looks past the best k, and then goes back.")
+LOWEST = Mistake("the lowest BIC", "Here BIC is fit less penalty, so higher is better.")
+
+SMALL = 4  # past this k, only a round's first trial is asked: the rest are more of the same
+
+
+@asks(Tried)
+def worth_splitting(step: Tried, run: Run, index: int) -> Question | None:
+    whole, halves = step.trial.whole, step.trial.halves
+    if not halves or (step.cluster and step.model.k > SMALL):
+        return None
+    change = f"Splitting cluster {step.cluster}"
+    return _weigh(whole, halves, change, "Will the trial split win?")
+
+
+@asks(Merged)
+def worth_merging(step: Merged, run: Run, index: int) -> Question | None:
+    return _weigh(
+        step.before, step.model, f"Merging clusters {listed(step.pair)}", "Will they merge?"
+    )
+
+
+@asks(Finished)
+def not_worth_merging(step: Finished, run: Run, index: int) -> Question | None:
+    if not (step.pair and step.merged):
+        return None
+    return _weigh(
+        step.model, step.merged, f"Merging clusters {listed(step.pair)}", "Will they merge?"
+    )
+
+
+@asks(Split)
+def next_k(step: Split, run: Run, index: int) -> Question | None:
+    k = run[index - 1].model.k
+    if k == 1 or step.winners != len(step.chosen):  # obvious, or forced
+        return None
+    trials = [tried.trial for tried in run[index - k : index]]
+    scores = (f"{score(t.whole)} → {score(t.halves) if t.halves else 'no split'}" for t in trials)
+    return Question(
+        f"From one centre to two, the clusters' BIC went {listed(scores, most=k)}. "
+        "What will k be next?",
+        Count(),
+        step.model.k,
+        why=f"BIC rose for {step.winners} of the {k} clusters, and each of those becomes two.",
+        hint="Higher is better, so mind the minus signs. Each split adds one cluster.",
+        mistakes={ONE_SPLIT: k + 1, ALL_SPLITS: 2 * k},
+    )
+
+
+@asks(Returned)
+def best_k(step: Returned, run: Run, index: int) -> Question | None:
+    models = {f"k = {past.model.k}": past.model for past in run[:index]}
+    if len(models) < 2 or isinstance(run[index - 1], Split):  # whose sentence names the best k
+        return None
+    scores = (f"{score(model)} for {name}" for name, model in models.items())
+    return Question(
+        f"The search is over. BIC was {listed(scores, most=len(models))}. Which k is taken?",
+        Choice(tuple(models)),
+        f"k = {step.model.k}",
+        why=f"Its BIC, {score(step.model)}, is the highest.",
+        hint="BIC is the fit less a penalty for each centre.",
+        mistakes={LATEST: f"k = {step.last.k}", LOWEST: min(models, key=lambda k: models[k].bic)},
+        also=[name for name, model in models.items() if score(model) == score(step.model)],
+    )
+
+
+def _weigh(now: Model, other: Model, change: str, ask: str) -> Question | None:
+    """Whether BIC prefers the `other` model, which has one centre more or one fewer."""
+    gain, price = other.fit - now.fit, abs(other.penalty - now.penalty)
+    if not math.isfinite(gain):
+        return None
+    R, M = int(now.sizes.sum()), now.centers.shape[1]
+    return Question(
+        f"{change} would take SSE from {number(now.sse)} to {number(other.sse)}, and "
+        f"{'raise' if gain > 0 else 'lower'} the fit by {number(abs(gain), 2)}. A centre costs "
+        f"(M + 1)/2 × ln R, for R = {count(R, 'point')} in M = {count(M, 'dimension')}. {ask}",
+        YES_OR_NO,
+        other.bic > now.bic,
+        why=f"A centre costs {(M + 1) / 2:g} × ln {R} = {number(price)}, so BIC would go from "
+        f"{score(now)} to {score(other)}.",
+        hint="BIC is the fit less the price of the centres. The change is made if BIC rises.",
+        mistakes={NO_PENALTY: gain > 0, SSE_ALONE: other.sse < now.sse},
+        also=["yes", "no"] if abs(other.bic - now.bic) < 0.02 else [],  # a tie, once rounded
+    )

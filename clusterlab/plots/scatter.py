@@ -1,0 +1,71 @@
+"""A still scatter plot for notebooks, in the player's colours and shapes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+
+from ..comparing import matched
+from ..core.checks import as_data
+from ..core.data import Data
+from ..core.numeric import NOISE, Ints
+from ..core.pairing import paired_rows
+from ..views.marks import point_size
+from ..views.plane import Plane
+from ..views.style import COLORS, color, legible, looks, marker
+
+
+def scatter(
+    X: Any, labels: Any = None, title: str = "", ax: Axes | None = None, *, like: Any = None
+) -> Axes:
+    """Plot points by cluster or class, with noise (−1) as crosses; projected if need be.
+
+    `like` is the labels of a picture beside this one. Groups that overlap most share a colour.
+    """
+    data = as_data(X)
+    labels, like = _one_each(labels, data, "labels"), _one_each(like, data, "like")
+    ax = ax or plt.subplots(figsize=(5, 3.8), layout="constrained")[1]
+    plane = Plane.of(data)
+    places, size = plane.places(data), 0.9 * point_size(len(data))
+    if labels is None:
+        ax.plot(*places.T, "o", color=color(NOISE), markersize=size, mew=0)
+    else:
+        _by_group(ax, places, labels, like, size)
+    ax.set_title(title, loc="left", parse_math=False)
+    ax.set_xlabel(plane.labels[0], parse_math=False, fontsize=9)
+    ax.set_ylabel(plane.labels[1], parse_math=False, fontsize=9)
+    ax.spines[["top", "right"]].set_visible(False)
+    if plane.kind == "line":
+        ax.set_yticks([])
+    elif np.ptp(places, axis=0).max() < 8 * np.ptp(places, axis=0).min():
+        ax.set_aspect("equal", "datalim")
+    return legible(ax)
+
+
+def _one_each(labels: Any, data: Data, name: str) -> Any:
+    labels = None if labels is None else np.asarray(paired_rows(labels, data.index, name))
+    if labels is not None and labels.shape != (len(data),):
+        raise ValueError(f"There are {len(data)} points, but {name} has the shape {labels.shape}.")
+    return labels
+
+
+def _look_of_each(labels: Any) -> Ints:
+    each, grouped = np.full(len(labels), NOISE), ~pd.Series(labels).isin([NOISE]).to_numpy()
+    codes, names = pd.factorize(labels[grouped], sort=True, use_na_sentinel=False)
+    each[grouped] = np.take(looks(names.tolist()), codes)
+    return each
+
+
+def _by_group(ax: Axes, places: Any, labels: Any, like: Any, size: float) -> None:
+    own = _look_of_each(labels)
+    shown = own if like is None else matched(own, _look_of_each(like))
+    groups, firsts = np.unique(own, return_index=True)
+    for look, group in zip(shown[firsts], labels[firsts]):
+        shape, name, edge = ("x", "noise", 1) if look == NOISE else (marker(look), str(group), 0)
+        ax.plot(*places[shown == look].T, shape, color=color(look), ms=size, mew=edge, label=name)
+    if len(groups) <= len(COLORS) and labels.dtype.kind not in "iu":  # numbers need no key
+        legend = ax.legend(fontsize=8, handletextpad=0)
+        for text in legend.get_texts():
+            text.set_parse_math(False)

@@ -1,1 +1,0 @@
-"""Write it yourself: a learner's generator is run beside ours, step by step."""

@@ -1,0 +1,150 @@
+"""Ways to choose the starting centres."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..core.checks import as_data
+from ..core.data import Data
+from ..core.numeric import Floats, Ints, first_lowest, kernel
+from ..core.pairing import paired_columns
+from ..core.parameters import generator
+from ..core.threads import in_parallel, pieces
+from ..measures.columns import TILE
+
+
+def familiar_generator(random_state: Any) -> np.random.Generator:
+    """The random numbers that scikit-learn draws from a seed, so k-means++ picks the same points.
+
+    The answer depends on the start, so this lets a student check it there with the same seed.
+    """
+    if not isinstance(random_state, Integral) or not 0 <= int(random_state) < 2**32:
+        return generator(random_state)
+    twister = np.random.MT19937(0)
+    np.random.RandomState(twister).seed(int(random_state))
+    return np.random.Generator(twister)
+
+
+def random_rows(X: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """k different points, each as likely as any other."""
+    chosen: dict[bytes, int] = {}
+    for row in rng.permutation(len(X)):
+        chosen.setdefault((X[row] + 0.0).tobytes(), row)
+        if len(chosen) == k:
+            break
+    return X[list(chosen.values())]
+
+
+def plus_plus(X: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """k-means++: draw each centre with odds that grow as the squared distance to those so far.
+
+    Like scikit-learn, draw a few candidates each time and keep the one that lowers SSE most.
+    """
+    return more_centers(X, X[[int(rng.random() * len(X))]], k, rng)
+
+
+def more_centers(X: Floats, centers: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Go on with k-means++ from some centres, until there are k."""
+    chosen, squared = list(centers), np.full(len(X), np.inf)
+    outcomes = np.empty((2 + int(np.log(k)), len(X)))
+    for center in centers:
+        (totals,) = _try(X, center[None], squared, outcomes)
+        squared[:] = outcomes[0]
+    for shares in rng.random((k - len(centers), len(outcomes))):
+        candidates = X.take(_draw(squared, totals, shares), axis=0)
+        each = _try(X, candidates, squared, outcomes)
+        best = first_lowest(each.sum(axis=1))
+        chosen.append(candidates[best])
+        squared[:], totals = outcomes[best], each[best]
+    return np.array(chosen)
+
+
+SEEDINGS = {"k-means++": plus_plus, "random": random_rows}
+
+
+def given_centers(init: Any, k: int, data: Data, parameter: str = "init") -> Floats:
+    """Check the user's own starting centres, and return them as seen from `data.origin`."""
+    init = paired_columns(init, data.columns, parameter)
+    try:
+        centers = as_data(init).values
+    except ValueError as error:
+        raise ValueError(f"{parameter} does not hold usable centres. {error}") from None
+    if centers.shape != (k, data.dimensions):
+        raise ValueError(
+            f"{parameter} must have a row for each cluster and a column for each dimension, "
+            f"{k} × {data.dimensions}, but it is {len(centers)} × {centers.shape[1]}."
+        )
+    return centers - data.origin
+
+
+def _try(X: Floats, candidates: Floats, squared: Floats, outcomes: Floats) -> Floats:
+    """Fill in `outcomes`: each point's squared distance to its centre, with each candidate added.
+
+    Return their total for each candidate and tile.
+    """
+    totals = np.empty((len(candidates), -(-len(X) // TILE)))
+    in_parallel(
+        lambda tiles: _try_tiles(X, tiles.start, tiles.stop, candidates, squared, outcomes, totals),
+        pieces(totals.shape[1], TILE * (X.shape[1] + 2) * (len(outcomes) + 2)),
+    )
+    return totals
+
+
+@kernel
+def _try_tiles(
+    X: Floats,
+    first: int,
+    end: int,
+    candidates: Floats,
+    squared: Floats,
+    out: Floats,
+    totals: Floats,
+) -> None:
+    """Reading a point takes longer than measuring it, so measure it to four candidates at once.
+
+    `measure` would need the points turned into columns, which costs more than this whole pass.
+    """
+    last = len(candidates) - 1
+    for t in range(first, end):
+        for a in range(0, len(candidates), 4):
+            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+            sum_a = sum_b = sum_c = sum_d = 0.0
+            for i in range(np.uint64(t * TILE), np.uint64(min((t + 1) * TILE, len(X)))):
+                to_a = to_b = to_c = to_d = 0.0
+                for j in range(X.shape[1]):
+                    to_a += (X[i, j] - candidates[a, j]) ** 2
+                    to_b += (X[i, j] - candidates[b, j]) ** 2
+                    to_c += (X[i, j] - candidates[c, j]) ** 2
+                    to_d += (X[i, j] - candidates[d, j]) ** 2
+                now = squared[i]
+                to_a, to_b, to_c, to_d = (
+                    min(to_a, now),
+                    min(to_b, now),
+                    min(to_c, now),
+                    min(to_d, now),
+                )
+                out[a, i], out[b, i], out[c, i], out[d, i] = to_a, to_b, to_c, to_d
+                sum_a, sum_b, sum_c, sum_d = sum_a + to_a, sum_b + to_b, sum_c + to_c, sum_d + to_d
+            totals[a, t], totals[b, t], totals[c, t], totals[d, t] = sum_a, sum_b, sum_c, sum_d
+
+
+@kernel
+def _draw(odds: Floats, totals: Floats, shares: Floats) -> Ints:
+    """The row at each share of the way through the odds: first its tile, then its place there."""
+    rows, total = np.empty(len(shares), dtype=np.int64), sum(totals)
+    for i in range(len(shares)):
+        tile, rest = _locate(totals, shares[i] * total)
+        rows[i] = tile * TILE + _locate(odds[tile * TILE : (tile + 1) * TILE], rest)[0]
+    return rows
+
+
+@kernel
+def _locate(odds: Floats, target: float) -> tuple[int, float]:
+    """The place at which the running total of the odds passes a target, and what is left of it."""
+    place = 0
+    for i in range(len(odds)):
+        if odds[i] > target:
+            return i, target
+        place, target = i if odds[i] else place, target - odds[i]
+    return place, odds[place]  # only rounding can lead here
