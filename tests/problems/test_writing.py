@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.course.folder import NOTEBOOKS
-from clusterlab.methods.mixture.questions import TRIALS
+from clusterlab.methods.dbscan.questions import dbscan_trials
 
 
 def snippets(task):
@@ -26,7 +26,7 @@ def check(task, old="", new=""):
     return cl.check(task, names[re.match(r"def (\w+)", solution)[1]])
 
 
-@pytest.mark.parametrize("task", TRIALS)
+@pytest.mark.parametrize("task", ["k-means", "agglomerative", "dbscan", "em"])
 def test_the_solution_agrees_and_plays(task):
     assert check(task).agrees
     exec("\n".join(snippets(task)), {})
@@ -82,7 +82,7 @@ def test_the_difference_is_drawn_and_an_error_says_where():
 
 
 def test_no_border_point_of_a_trial_could_join_two_clusters():
-    for trial in TRIALS["dbscan"]():
+    for trial in dbscan_trials():
         (X, eps, _), is_core, labels = trial.arguments, trial.stages[0].ours, trial.stages[-1].ours
         assert labels.max() > 0
         assert all(len(np.unique(labels[near & is_core])) <= 1 for near in cdist(X, X) <= eps)
