@@ -571,7 +571,11 @@ def test_the_suggested_radius_keeps_the_points_at_the_knee():
 @pytest.mark.parametrize(
     ("table", "choices", "cause"),
     [
-        (numeric, {"method": "kmeans"}, "method must be .*'KMeans' .* but it is 'kmeans'"),
+        (
+            numeric,
+            {"method": "kmeans"},
+            "method must be 'AgglomerativeClustering' or .* or 'KMeans' or .* but it is 'kmeans'",
+        ),
         (numeric, {"eps": 1}, "KMeans has no parameter 'eps'"),
         (numeric, {"numbers": ["mass"]}, "no column 'mass'"),
         (numeric, {"classes": AWKWARD[:2]}, "Only one column"),

@@ -8,8 +8,11 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import clusterlab as cl
+from clusterlab.core.folders import import_from_all
 from clusterlab.course.folder import NOTEBOOKS
-from clusterlab.methods.dbscan.questions import dbscan_trials
+from clusterlab.problems.checking import _TASKS
+
+import_from_all("questions")  # registers the tasks
 
 
 def snippets(task):
@@ -26,7 +29,7 @@ def check(task, old="", new=""):
     return cl.check(task, names[re.match(r"def (\w+)", solution)[1]])
 
 
-@pytest.mark.parametrize("task", ["k-means", "agglomerative", "dbscan", "em"])
+@pytest.mark.parametrize("task", sorted(_TASKS))
 def test_the_solution_agrees_and_plays(task):
     assert check(task).agrees
     exec("\n".join(snippets(task)), {})
@@ -82,7 +85,7 @@ def test_the_difference_is_drawn_and_an_error_says_where():
 
 
 def test_no_border_point_of_a_trial_could_join_two_clusters():
-    for trial in dbscan_trials():
+    for trial in _TASKS["dbscan"]():
         (X, eps, _), is_core, labels = trial.arguments, trial.stages[0].ours, trial.stages[-1].ours
         assert labels.max() > 0
         assert all(len(np.unique(labels[near & is_core])) <= 1 for near in cdist(X, X) <= eps)
