@@ -14,7 +14,7 @@ from .core.checks import as_data, refuse_disguised_matrix
 from .core.data import Data
 from .core.method import Method
 from .core.mixed import as_mixed
-from .core.numeric import NOISE, Ints, is_interruption
+from .core.numeric import NOISE, Ints
 from .measures import adjusted_rand, silhouette
 
 MAX_SCORED_ROWS = 5000  # rows; the silhouette takes N² time, so more are sampled
@@ -47,8 +47,6 @@ def trial(method: Any, data: Data, truth: Any = None) -> Trial:
             (method, np.nan) if isinstance(method, np.ndarray) else _timed_fit(method, data)
         )
     except Exception as error:
-        if is_interruption(error):
-            raise
         return Trial(np.full(len(data), NOISE), error=str(error) or repr(error))
     scores = {
         "clusters": len(set(labels.tolist()) - {NOISE}),

@@ -530,7 +530,7 @@ def test_a_doubtful_upload_is_settled_in_place(name, content, option, value, row
 
 def test_an_interruption_keeps_the_last_result(monkeypatch):
     def interrupted(*_):
-        raise SystemError("as Numba reports it") from KeyboardInterrupt()
+        raise KeyboardInterrupt
 
     bench = cl.explore(numeric())
     before, menu = bench.analysis, control(bench, "Method")

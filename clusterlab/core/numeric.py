@@ -1,12 +1,12 @@
-"""The array types, the rule for ties, and the way loops are compiled."""
+"""The array types, and the rule for ties."""
 
-from collections.abc import Callable
 from decimal import ROUND_CEILING, Context
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from .compiling import kernel
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -17,20 +17,6 @@ ZERO: Any = np.int64(0)  # to pass to a kernel: for a plain 0, Numba would compi
 
 # The relative tolerance for ties. By hand, 0.8 − 0.7 equals 0.1; in floating point, it does not.
 TIE = 1e-9
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-def kernel(function: _Function) -> _Function:
-    """Compile a loop with Numba, once, and keep the machine code on disk.
-
-    The flags let the compiler vectorise loops, but a kernel must then never receive a NaN.
-    A kernel releases the GIL. Numba's cache notices edits only to a kernel's own file, so keep
-    the kernels that it calls in that file too; `measures.columns` is the one exception.
-    """
-    flags = {"nnan", "nsz", "reassoc", "contract"}
-    options: Any = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    return cast(_Function, numba.njit(function, fastmath=flags, **options))
 
 
 @kernel
@@ -65,13 +51,6 @@ def number_by_first_row(groups: Ints) -> Ints:
     """
     _, first_rows, labels = np.unique(groups, return_index=True, return_inverse=True)
     return first_rows.argsort().argsort()[labels]
-
-
-def is_interruption(error: BaseException | None) -> bool:
-    """Within a kernel, Numba wraps the user's interruption in a SystemError."""
-    while error and not isinstance(error, KeyboardInterrupt):
-        error = error.__cause__ or error.__context__
-    return error is not None
 
 
 def hard_labels(memberships: Floats) -> Ints:

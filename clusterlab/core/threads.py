@@ -1,4 +1,4 @@
-"""Running a large job on several threads.
+"""Running a large job in pieces: on several threads, and so that it can be interrupted.
 
 How a job is split depends only on its size, so the result is the same on any number of threads.
 """
@@ -6,7 +6,7 @@ How a job is split depends only on its size, so the result is the same on any nu
 import math
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import Any, TypeVar
 
@@ -17,17 +17,19 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 WORTH_A_THREAD = 4_000_000  # the fewest operations for one thread: about a millisecond
-MAX_PIECES = 16
+MAX_OPERATIONS = 100 * WORTH_A_THREAD  # for one piece, which an interrupt has to wait for
+ENOUGH_PIECES = 16  # to keep the threads busy
 
 
 def pieces(n: int, operations_each: int) -> list[slice]:
-    """Cut n rows into 1, 2, 4, … equal slices, each with enough work to be worth a thread.
+    """Cut n rows into 1, 2, 4, … equal slices, each worth a thread and quickly done.
 
     >>> pieces(300, 20), pieces(1000, 10_000)
     ([slice(0, 300, None)], [slice(0, 500, None), slice(500, 1000, None)])
     """
-    limit = max(min(n * operations_each // WORTH_A_THREAD, n, MAX_PIECES), 1)
-    count = 2 ** int(math.log2(limit))
+    operations = n * operations_each
+    wanted = max(min(operations // WORTH_A_THREAD, ENOUGH_PIECES), 2 * operations // MAX_OPERATIONS)
+    count = 2 ** int(math.log2(max(min(wanted, n), 1)))
     return [slice(n * i // count, n * (i + 1) // count) for i in range(count)]
 
 
@@ -42,6 +44,16 @@ def by_rows(work: Callable[..., Result], *arrays: NDArray[Any]) -> list[Result]:
     """Call a quick NumPy function on each piece of some arrays that have the same shape."""
     parts = pieces(len(arrays[0]), 4 * math.prod(arrays[0].shape[1:]))
     return in_parallel(lambda rows: work(*(array[rows] for array in arrays)), parts)
+
+
+def interruptible(call: Callable[[], Result], operations: int) -> Result:
+    """Make a library call that cannot be cut up. If interrupted, it finishes in the background."""
+    if operations <= MAX_OPERATIONS:
+        return call()
+    job = _pool(1, os.getpid()).submit(call)
+    while not wait([job], timeout=0.1).done:  # on Windows, a wait cannot be interrupted
+        pass
+    return job.result()
 
 
 def thread_limit() -> int:

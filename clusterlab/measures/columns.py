@@ -1,7 +1,6 @@
 """Squared distances from one point to many others. Most methods spend their time in this loop.
 
 Points are stored as columns, dimensions × points, so that the loop can be vectorised.
-Kernels in other files contain a compiled copy of it: after an edit here, delete Numba's caches.
 """
 
 import numpy as np

@@ -7,7 +7,6 @@ from pathlib import Path
 import anywidget
 import ipywidgets as w
 
-from ..core.numeric import is_interruption
 from .markup import alert, tag
 
 
@@ -58,4 +57,4 @@ def reporting(show: Callable[[str], None]) -> Iterator[None]:
         yield
     except (Exception, KeyboardInterrupt) as error:
         kind = "" if isinstance(error, ValueError | OSError) else f"{type(error).__name__}: "
-        show("Interrupted." if is_interruption(error) else f"{kind}{error}")
+        show("Interrupted." if isinstance(error, KeyboardInterrupt) else f"{kind}{error}")

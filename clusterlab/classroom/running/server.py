@@ -24,6 +24,7 @@ import matplotlib
 import numba
 from numba.extending import is_jitted
 
+from ...core.compiling import Kernel
 from .session import serve, start_shell
 
 PACKAGE = Path(__file__).parents[2]
@@ -76,8 +77,8 @@ def kernels_in_use() -> Kernels:
         module: [
             (name, signature)
             for name, value in vars(sys.modules[module]).items()
-            if is_jitted(value)
-            for signature in value.signatures
+            if isinstance(value, Kernel)
+            for signature in value.compiled.signatures
         ]
         for module in sys.modules
         if module.startswith(packages)
@@ -111,7 +112,7 @@ def _preload(kernels: Kernels) -> None:
     for module in (*LIBRARIES, *kernels):
         imported = import_module(module)
         for name, signature in kernels.get(module, ()):
-            getattr(imported, name).compile(signature)
+            getattr(imported, name).compiled.compile(signature)
     gc.freeze()  # or each fork's first collection would copy every page
 
 

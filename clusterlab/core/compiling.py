@@ -1,0 +1,88 @@
+"""Compiling loops with Numba, so that they can be interrupted and never run outdated code.
+
+Python acts on an interrupt only between calls of compiled code. So each call must be short: a long
+loop yields after each step, and a large job is cut up by `threads.pieces`.
+"""
+
+import hashlib
+import inspect
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, update_wrapper
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import typeof_impl
+from numpy.typing import DTypeLike, NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+FAST_MATH = {"nnan", "nsz", "reassoc", "contract"}
+RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function or a generator when it is first called.
+
+    FAST_MATH lets the compiler vectorise loops, but a kernel must then never receive a NaN.
+    Return only numbers, arrays and plain tuples to Python: if an interrupt arrives while Numba
+    builds a named tuple, the process crashes.
+    """
+    return cast(Function, Kernel(function))
+
+
+class Kernel:
+    """A compiled function. Only the package's own are cached on disk."""
+
+    def __init__(self, function: Any) -> None:
+        update_wrapper(self, function)
+        if is_ours := function.__module__.startswith("clusterlab."):
+            # Numba names the cache's files after the function, and checks only the function's file.
+            function.__qualname__ += "_" + fingerprint(Path(inspect.getfile(function)))
+        options: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": FAST_MATH}
+        is_generator = inspect.isgeneratorfunction(function)  # too brief to release the GIL
+        self.compiled = numba.njit(function, cache=is_ours, nogil=not is_generator, **options)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return self.compiled(*arguments, **keywords)
+        except SystemError as error:  # Numba's report of an interrupt, as it returns arrays
+            cause: BaseException = error
+            while cause.__cause__:
+                cause = cause.__cause__
+            raise cause from None
+
+
+@typeof_impl.register(Kernel)
+def _typeof_kernel(kernel: Kernel, context: Any) -> Any:
+    """Lets one kernel call another."""
+    return numba.typeof(kernel.compiled)
+
+
+@cache
+def fingerprint(file: Path) -> str:
+    """A hash of a file, and of all the package's files that it imports, directly or not."""
+    source = file.read_text(encoding="utf-8")
+    imported = [
+        fingerprint(_file_with(name, Path(file.parents[len(dots) - 1], *module.split("."))))
+        for dots, module, names in RELATIVE_IMPORT.findall(source)
+        for name in re.findall(r"\w+", names)
+    ]
+    return hashlib.sha256("".join([source, *imported]).encode()).hexdigest()[:10]
+
+
+def _file_with(name: str, module: Path) -> Path:
+    """The file that `from module import name` reads."""
+    files = module.with_suffix(".py"), module / f"{name}.py", module / "__init__.py"
+    return next(file for file in files if file.is_file())
+
+
+def collect(steps: Iterable[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """All that a compiled generator yields, as an array.
+
+    >>> collect([(0, 1), (2, 3)], (int, 2)).tolist()
+    [[0, 1], [2, 3]]
+    """
+    return np.fromiter((step for step in steps), dtype)  # only a Python loop notices interrupts
