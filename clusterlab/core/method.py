@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -31,6 +32,8 @@ class Method(ClusterMixin, BaseEstimator, ABC):
     """A clustering method. Write `_run` and `pseudocode`; the rest is optional."""
 
     pseudocode: ClassVar[tuple[str, ...]]
+    textbook: ClassVar[ModuleType]  # its algorithm.py, for `cl.source`; without it, `_run` is shown
+    code: ClassVar[dict[int, list[str]]] = {}  # for each line of the pseudocode: see `code_of`
     rules: ClassVar[dict[str, Rule]] = {}
     declared: ClassVar[dict[str, Parameter]] = {}  # set by `@with_parameters`, as are the rules
     guided_by: ClassVar[tuple[str, ...]] = ()  # which of y, must_link and cannot_link it uses
@@ -91,6 +94,10 @@ class Method(ClusterMixin, BaseEstimator, ABC):
 
     def _as_data(self, X: Any) -> Data:
         return as_measured(X, getattr(self, "metric", None))
+
+    def code_of(self, step: Step) -> list[str]:
+        """The source lines that a step runs: a piece of a line's text, or "first … last"."""
+        return self.code.get(step.line, [])
 
     def controls(self, data: Data) -> list[Control]:
         """The sliders and menus that the player offers."""
