@@ -15,6 +15,7 @@ from ..search.seeding import SEEDINGS, given_centers, sklearn_generator
 from .narration import Refills, Start, Stop
 
 T = TypeVar("T")
+Events = Iterator[tuple[str, Any]]  # what a loop reports: the name of each event, and its result
 
 INIT = Rule(options=list(SEEDINGS), own="your centres")
 TOL = Rule(at_least=0)

@@ -74,10 +74,13 @@ class NearestCenter:
         """The points that could leave without emptying their cluster."""
         return self.sizes[self.labels] > 1
 
+    def errors(self) -> Floats:
+        """Each point's squared distance from its centre."""
+        return squared_errors(self.X, self._centers, self.labels)
+
     def movable_errors(self) -> Floats:
-        """Each point's squared distance to its centre, or −1 if it is not `movable`."""
-        squared = np.sum((self.X - self._centers[self.labels]) ** 2, axis=1)
-        return np.where(self.movable(), squared, -1)
+        """The `errors`, with −1 for each point that is not `movable`."""
+        return np.where(self.movable(), self.errors(), -1)
 
     def _recount(self) -> None:
         k = len(self.sizes)
@@ -110,6 +113,12 @@ def nearest_center(X: Floats, centers: Floats) -> Ints:
         _pieces(X, len(centers)),
     )
     return labels
+
+
+def squared_errors(X: Floats, centers: Floats, labels: Ints) -> Floats:
+    """Each point's squared distance from the centre of its cluster."""
+    parts = by_rows(lambda part, own: np.sum((part - centers[own]) ** 2, axis=1), X, labels)
+    return np.concatenate(parts)
 
 
 def _pieces(X: Floats, k: int) -> list[slice]:

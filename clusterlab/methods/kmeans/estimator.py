@@ -12,8 +12,10 @@ from ...core.numeric import Floats
 from ...core.parameters import parameter, with_parameters
 from ...core.run import Step
 from ...search.nearest import NearestCenter
-from ..centers import INIT, KMeansLike, best_of, reason_to_stop, refill
-from .story import PSEUDOCODE, Assigned, Moved
+from ..centers import INIT, Events, KMeansLike, best_of, reason_to_stop
+from ..narration import Refills
+from . import algorithm
+from .story import CODE, PSEUDOCODE, REFILL_CODE, Assigned, Moved
 
 Try = tuple[list[Any], NearestCenter]  # the steps from one start, and the final assignment
 
@@ -50,6 +52,8 @@ class KMeans(KMeansLike):
     """
 
     pseudocode: ClassVar[tuple[str, ...]] = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
     safe_parameters: ClassVar = {"n_init": 10}
 
     _: KW_ONLY
@@ -58,6 +62,10 @@ class KMeans(KMeansLike):
     def _run(self, data: Data) -> Iterator[Step]:
         require_distinct_rows(data, self.n_clusters)
         yield from self._select_best(map(self._try, self._starts(data)))
+
+    def code_of(self, step: Step) -> list[str]:
+        is_refill = isinstance(step, Moved) and step.refills and self.textbook is algorithm
+        return (REFILL_CODE if is_refill else []) + super().code_of(step)
 
     def _try(self, start: Any) -> Try:
         assign = NearestCenter(start.data.local)
@@ -78,18 +86,27 @@ def lloyd(
     data: Data, centers: Floats, assign: NearestCenter, max_iter: int = 300, tol: float = 1e-4
 ) -> Iterator[Assigned | Moved]:
     """The rounds of k-means on `assign.X`, from these centres. `assign` keeps the final labels."""
-    assign(centers)
-    yield Assigned(data, centers, 1, None, assign.sse, changed=len(data), within_tol=False)
-    tolerance = tol * data.remember("mean variance", assign.mean_variance)
-    for round in range(1, max_iter + 1):
-        previous, sse = centers, assign.sse
-        refills = refill(assign.sizes == 0, assign.movable_errors, assign.give)
-        centers = assign.means()
-        yield Moved(data, centers, round, previous, refills, sse, assign.sizes)
-        changed = assign(centers)
-        moves = centers - previous
-        within_tol = bool(np.vdot(moves, moves) <= tolerance and assign.sizes.all())
-        stop = reason_to_stop(not changed, within_tol, round == max_iter)
-        yield Assigned(data, centers, round + 1, stop, assign.sse, changed, within_tol)
-        if stop:
-            return
+    return as_steps(algorithm.k_means(assign, centers), data, centers, assign, max_iter, tol)
+
+
+def as_steps(
+    events: Events, data: Data, centers: Floats, assign: NearestCenter, max_iter: int, tol: float
+) -> Iterator[Assigned | Moved]:
+    """Make steps from the events of a loop like k-means's, and end it at `max_iter` or `tol`."""
+    round, previous, sse, refills = 0, centers, 0.0, Refills()
+    for event, value in events:
+        if event == "refilled":
+            refills |= {int(cluster): row for cluster, row in value.items()}
+        elif event == "moved":
+            previous, centers = centers, value
+            yield Moved(data, centers, round, previous, refills, sse, assign.sizes)
+        else:
+            round, sse, refills, moves = round + 1, assign.sse, {}, centers - previous
+            tolerance = tol * data.remember("mean variance", assign.mean_variance)
+            within_tol = bool(
+                round > 1 and np.vdot(moves, moves) <= tolerance and assign.sizes.all()
+            )
+            stop = reason_to_stop(not value, within_tol, round > max_iter)
+            yield Assigned(data, centers, round, stop, sse, value, within_tol)
+            if stop:
+                return

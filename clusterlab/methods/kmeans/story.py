@@ -22,6 +22,13 @@ PSEUDOCODE = (
     "  move each centre to the mean of its points",
     "until no point changes cluster",
 )
+CODE = {
+    1: ["def k_means"],
+    3: ["changed = cl … yield"],
+    4: ["centers = clusters.sums … yield"],
+    5: ["changed = cl … return"],
+}
+REFILL_CODE = ["for empty … yield", "def worst_fitted … return"]
 
 
 @record
