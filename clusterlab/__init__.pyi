@@ -36,4 +36,5 @@ from .widgets.live import live as live
 from .widgets.player import play as play
 from .widgets.practice import practice as practice
 from .widgets.relations import relations as relations
+from .widgets.source import source as source
 from .widgets.workbench.bench import explore as explore

@@ -14,8 +14,7 @@ def source_of(method: Any) -> str:
     cls = method if isinstance(method, type) else type(method)
     if not issubclass(cls, Method) or inspect.isabstract(cls):
         raise TypeError(f"source needs a clusterlab method, such as cl.DBSCAN, not {method!r}.")
-    members = next(vars(c) for c in cls.__mro__ if vars(c).keys() & {"textbook", "_run"})
-    return _text(members.get("textbook") or members["_run"])
+    return _text(getattr(cls, "textbook", cls._run))
 
 
 @cache

@@ -60,7 +60,8 @@ def load_ipython_extension(shell: Any) -> None:
 
 def recorded(player: Player) -> dict[str, Any]:
     kept = sample(len(player._view.run), player.index)
-    return {RECORDING: export.record(player._view, kept, player.index), "text/plain": repr(player)}
+    recording = export.record(player._view, kept, player.index, player.code)
+    return {RECORDING: recording, "text/plain": repr(player)}
 
 
 def sample(n: int, shown: int) -> list[int]:

@@ -16,7 +16,7 @@ from ..views.poster import POSTER_WIDTH, Poster
 from ..views.view import View
 from .markup import join
 from .parts import CSS, static
-from .screen import frame
+from .screen import frame, listing
 
 T = TypeVar("T")
 
@@ -55,13 +55,13 @@ def _gif(view: View, indices: list[int]) -> bytes:
     return _encoded(first, "gif", append_images=rest, duration=[ms] * len(rest) + [3000], loop=0)
 
 
-def record(view: View, indices: list[int], start: int = 0) -> dict[str, Any]:
+def record(view: View, indices: list[int], start: int = 0, code: bool = False) -> dict[str, Any]:
     """What `replay` in recorded.js needs, to step through `indices` from step `start`."""
     canvas = Canvas(1.5)
     images = (canvas.image(view, view.run[i]) for i in indices)
     pngs = _in_background(lambda image: _encoded(_quantized(image), "png"), images)
     frames = [frame(view, i, png, "png") for i, png in zip(indices, pngs)]
-    return {"frames": frames, "pseudocode": view.run.model.pseudocode, "start": start}
+    return {"frames": frames, "listing": listing(view.run.model), "start": start, "code": code}
 
 
 def evenly_spaced(n: int, limit: int) -> list[int]:

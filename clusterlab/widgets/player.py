@@ -27,10 +27,19 @@ from .session import Session, State
 SLOW_SECONDS = 0.3  # after a slower run, dragging a point reruns the method only at the drop
 
 
-def play(method: Any, data: Any, step: int = 0, *, predict: bool = False, **known: Any) -> "Player":
+def play(
+    method: Any,
+    data: Any,
+    step: int = 0,
+    *,
+    predict: bool = False,
+    code: bool = False,
+    **known: Any,
+) -> "Player":
     """Show a method at work on some data, starting at `step` (−1 for the result).
 
     With `predict=True`, it asks what each step will do before showing it.
+    With `code=True`, it opens with the source code in place of the pseudocode.
     A method whose `fit` uses `y=`, `must_link=` or `cannot_link=` takes them here too.
     `method` may also be your own generator function, which yields labels or centres.
 
@@ -54,7 +63,7 @@ def play(method: Any, data: Any, step: int = 0, *, predict: bool = False, **know
     if np.ndim(step):
         raise TypeError("play's third argument is a step's number. Pass seeds by name: y=...")
     player = Player(method, data, step, **known)
-    player.predict = predict
+    player.predict, player.code = predict, code
     return player
 
 
@@ -68,7 +77,7 @@ class Player(w.Box):
         self._drag: pointer.Drag | None = None
         self._updating = False
         self._slider = w.IntSlider(description="Step", max=0).add_class("cl-slider")
-        self._screen = Screen(self._slider, self._on_pointer)
+        self._screen = Screen(method, self._slider, self._on_pointer)
         self._controls = Controls(partial(self._handle, self._on_parameter))
         self._datasets = w.Dropdown(description="Data", options=self._session.datasets)
         self._undo = w.Button(description="Undo", tooltip="Undo the last change")
@@ -138,6 +147,15 @@ class Player(w.Box):
     @predict.setter
     def predict(self, on: bool) -> None:
         self._predict.value = bool(on)
+
+    @property
+    def code(self) -> bool:
+        """Whether the source code is shown in place of the pseudocode."""
+        return self._screen.shows_code
+
+    @code.setter
+    def code(self, on: bool) -> None:
+        self._screen.shows_code = bool(on)
 
     def save(self, path: str | PathLike[str], step: int | None = None) -> None:
         """Write the run as .gif or .html; or one step, by default this one, as .png, .svg, .pdf."""

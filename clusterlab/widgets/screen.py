@@ -8,10 +8,13 @@ import anywidget
 import ipywidgets as w
 import traitlets as t
 
+from ..core.method import Method
+from ..core.source import lines_with, source_of
 from ..views.canvas import Canvas
 from ..views.view import View
 from .parts import CSS, KEYBOARD_JS, reporting, static
 from .pointer import Pixel, named_points
+from .source import highlighted
 
 
 class Screen(anywidget.AnyWidget):
@@ -25,11 +28,13 @@ class Screen(anywidget.AnyWidget):
     # is created later can show it even while the kernel is busy.
     opening = t.Dict().tag(sync=True)
     error = t.Unicode().tag(sync=True)
+    listing = t.Dict().tag(sync=True)
+    shows_code = t.Bool().tag(sync=True)
 
     def __init__(
-        self, slider: w.IntSlider, on_pointer: Callable[[str, Pixel, Pixel], None]
+        self, method: Method, slider: w.IntSlider, on_pointer: Callable[[str, Pixel, Pixel], None]
     ) -> None:
-        super().__init__(slider=slider)
+        super().__init__(slider=slider, listing=listing(method))
         self.add_class("cl-screen")
         self.canvas, self._on_pointer = Canvas(), on_pointer
         self._run_id = 0  # tags frames, so that the browser can drop those of an earlier run
@@ -38,8 +43,7 @@ class Screen(anywidget.AnyWidget):
     def show(self, view: View, index: int, hint: str, error: str) -> None:
         """Send one frame, and have the browser forget all the others."""
         self._view, self._run_id = view, self._run_id + 1
-        opening = self.frame(index) | {"hint": hint, "pseudocode": view.run.model.pseudocode}
-        opening["points"] = named_points(view)
+        opening = self.frame(index) | {"hint": hint, "points": named_points(view)}
         with self.hold_sync():
             self.opening, self.error = opening, error
 
@@ -65,14 +69,22 @@ class Screen(anywidget.AnyWidget):
         self.send(reply)
 
 
+def listing(method: Method) -> dict[str, Any]:
+    """The lines that stand beside the picture. With no source, there is no Code switch."""
+    source = highlighted(source_of(method)) if method.code else ""
+    return {"pseudocode": method.pseudocode, "source": source.splitlines()}
+
+
 def frame(view: View, index: int, picture: bytes, kind: str) -> dict[str, Any]:
     """All that the browser needs to show one step."""
     run, step = view.run, view.run[index]
+    code = run.model.code_of(step)
     return {
         "picture": f"data:image/{kind};base64,{base64.b64encode(picture).decode()}",
         "index": index,
         "last": len(run) - 1,
         "text": step.text,
         "line": step.line,
+        "code": lines_with(source_of(run.model), code) if code else [],
         "next": run[index + 1].action if index + 1 < len(run) else "",
     }

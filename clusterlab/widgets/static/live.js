@@ -18,11 +18,15 @@ class Live {
 
   constructor(model, slider, root) {
     Object.assign(this, { model, slider });
-    this.stage = new Stage(root, (index) => {
+    this.stage = new Stage(root, model.get("listing"), (index) => {
       slider.set("value", index);
       slider.save_changes();
       this.go(index);
     });
+    this.stage.switch.onclick = () => {
+      model.set("shows_code", !model.get("shows_code"));
+      model.save_changes();
+    };
     this.watchPointer(this.stage.picture);
     this.watchKeys(this.stage.picture);
   }
@@ -30,7 +34,6 @@ class Live {
   open() {
     const opening = this.model.get("opening");
     Object.assign(this.stage, { position: opening.index, last: opening.last });
-    if (this.run === undefined) this.stage.setPseudocode(opening.pseudocode);
     this.stage.hint.textContent = opening.hint;
     this.run = opening.run;
     this.frames.clear();
@@ -108,6 +111,7 @@ class Live {
   // Match the screen's resolution, so that the picture is sharp on a projector or a HiDPI display.
   resize() {
     const scale = (this.stage.picture.clientWidth * devicePixelRatio) / WIDTH;
+    this.stage.light(); // it cannot scroll until it has a size
     if (scale) this.scale = Math.min(Math.max(Math.ceil(scale * 10 - 0.2) / 10, 1), 2.5);
     this.ask();
   }
@@ -202,10 +206,13 @@ export default {
     if (!model.get("opening").picture) await new Promise((arrived) => model.on("change:opening", arrived));
     const live = new Live(model, slider, el);
     const follow = () => live.go(slider.get("value"));
+    const showCode = () => live.stage.showCode(model.get("shows_code"));
+    model.on("change:shows_code", showCode);
     model.on("change:opening", () => live.open());
     model.on("change:error", () => live.showError());
     model.on("msg:custom", (reply) => live.receive(reply));
     slider.on("change:value", follow);
+    showCode();
     live.open();
     live.showError();
     follow();

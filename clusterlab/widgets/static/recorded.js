@@ -6,10 +6,10 @@ const RECORDED = `
   <label class="cl-slider">Step <input type="range"> <output></output></label>`;
 
 function replay(root) {
-  const { frames, pseudocode, start } = JSON.parse(root.querySelector("script").textContent);
+  const { frames, listing, start, code } = JSON.parse(root.querySelector("script").textContent);
   root.innerHTML = RECORDED;
   const [slider, readout] = root.querySelectorAll(".cl-slider > *");
-  const stage = new Stage(root.querySelector(".cl-screen"), seek);
+  const stage = new Stage(root.querySelector(".cl-screen"), listing, seek);
 
   async function seek(position) {
     const frame = frames[(slider.value = stage.position = position)];
@@ -26,7 +26,7 @@ function replay(root) {
     const steps = (frames[0].last + 1).toLocaleString("en");
     stage.hint.textContent = `A long run: this recording holds ${frames.length} of its ${steps} steps.`;
   }
-  stage.setPseudocode(pseudocode);
+  stage.showCode(code);
   const first = frames.findIndex((frame) => frame.index === start);
   stage.tell(frames[first]); // show the text at once; the picture loads when it is scrolled into view
 

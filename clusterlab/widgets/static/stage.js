@@ -1,4 +1,4 @@
-// The picture, the sentence, the pseudocode and the buttons. Live players and saved pages share it.
+// The picture, the sentence, the code and the buttons. Live players and saved pages share it.
 // It counts positions from 0 to `last`, and calls `seek(position)` when a button asks for one.
 
 const STAGE = `
@@ -8,6 +8,7 @@ const STAGE = `
       <p class="cl-error" role="alert" hidden></p>
       <p class="cl-text" aria-live="polite" tabindex="0"></p>
       <ol class="cl-code" aria-label="Pseudocode" tabindex="0"></ol>
+      <ol class="cl-source" aria-label="Source code" tabindex="0"></ol>
     </div>
   </div>
   <div class="cl-buttons">
@@ -18,6 +19,7 @@ const STAGE = `
       <option value="0.5">½×</option><option value="1" selected>1×</option>
       <option value="2">2×</option><option value="5">5×</option><option value="20">20×</option>
     </select></label>
+    <button type="button" class="cl-switch" title="Show the code that runs, in place of the pseudocode">Code</button>
   </div>
   <p class="cl-hint"></p>`;
 
@@ -26,12 +28,14 @@ class Stage {
   last = 0;
   playing = false;
 
-  constructor(root, seek) {
+  constructor(root, listing, seek) {
     root.innerHTML = STAGE;
-    for (const part of "picture error text code back forward play speed hint".split(" ")) {
+    for (const part of "stage picture error text code source back forward play speed switch hint".split(" ")) {
       this[part] = root.querySelector(`.cl-${part}`);
     }
     this.seek = seek;
+    this.list(listing);
+    this.switch.onclick = () => this.showCode(!this.showsCode);
     this.back.onclick = () => this.move(-1);
     this.forward.onclick = () => this.move(1);
     this.play.onclick = () => this.setPlaying(!this.playing);
@@ -41,15 +45,32 @@ class Stage {
     };
   }
 
-  setPseudocode(lines) {
-    this.code.replaceChildren(
-      ...lines.map((line) => {
-        const item = document.createElement("li");
-        item.textContent = line.trim();
-        item.style.paddingLeft = `${line.search(/\S/) + 1.5}ch`;
-        return item;
-      }),
-    );
+  // A line that wraps goes on below its own first word.
+  list({ pseudocode, source }) {
+    const item = (content) => {
+      const line = Object.assign(document.createElement("li"), content);
+      line.style.setProperty("--indent", `${line.textContent.search(/\S|$/)}ch`);
+      return line;
+    };
+    this.code.replaceChildren(...pseudocode.map((textContent) => item({ textContent })));
+    this.source.replaceChildren(...source.map((innerHTML) => item({ innerHTML })));
+    this.switch.hidden = !source.length;
+  }
+
+  showCode(on) {
+    this.showsCode = this.switch.ariaPressed = on && !this.switch.hidden;
+    this.stage.classList.toggle("cl-with-source", this.showsCode);
+    this.light();
+  }
+
+  // Only the list that is shown has current lines.
+  light() {
+    if (!this.frame) return;
+    const [list, numbers] = this.showsCode ? [this.source, this.frame.code] : [this.code, [this.frame.line]];
+    for (const line of this.stage.querySelectorAll("[aria-current]")) line.ariaCurrent = null;
+    const lines = numbers.map((number) => list.children[number - 1]).filter(Boolean);
+    for (const line of lines) line.ariaCurrent = "step";
+    if (lines.length) reveal(list, lines);
   }
 
   // The bitmap is already loaded, so the old picture turns into the new with no blank between.
@@ -65,11 +86,8 @@ class Stage {
   tell(frame) {
     this.picture.setAttribute("aria-label", frame.text);
     this.text.textContent = frame.text;
-    [...this.code.children].forEach((item, i) => {
-      item.setAttribute("aria-current", i + 1 === frame.line ? "step" : "false");
-    });
-    const currentLine = this.code.children[frame.line - 1]; // the list may need scrolling
-    if (currentLine) this.code.scrollTop = currentLine.offsetTop - this.code.clientHeight / 2;
+    this.frame = frame;
+    this.light();
     this.forward.textContent = frame.next ? `${frame.next} ▸` : "Done";
     this.forward.setAttribute("aria-disabled", !frame.next);
     this.back.setAttribute("aria-disabled", frame.index === 0);
@@ -103,6 +121,18 @@ class Stage {
     clearTimeout(this.timer);
     if (this.position >= this.last) return this.setPlaying(false);
     this.timer = setTimeout(() => this.seek(this.position + this.stride), this.pace * this.stride);
+  }
+}
+
+// Scroll to the first line, and to as many of the others as fit. A list that shows them stays still.
+function reveal(list, lines) {
+  let [top, bottom] = [Infinity, 0];
+  for (const { offsetTop, offsetHeight } of lines) {
+    const wider = [Math.min(top, offsetTop), Math.max(bottom, offsetTop + offsetHeight)];
+    if (!bottom || wider[1] - wider[0] <= list.clientHeight) [top, bottom] = wider;
+  }
+  if (top < list.scrollTop || bottom > list.scrollTop + list.clientHeight) {
+    list.scrollTop = (top + bottom - list.clientHeight) / 2;
   }
 }
 
