@@ -1,5 +1,7 @@
 """Input validation: convert the user's input to `Data`, or raise an error that says why not."""
 
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from sklearn.utils import check_array
 from .data import Data
 from .numeric import Floats
 from .pairing import as_pandas, is_reordering
-from .threads import by_rows
+from .threads import by_rows, interruptible, pieces
 from .words import count, listed
 
 # Beyond these sizes, squared distances overflow or underflow.
@@ -111,7 +113,8 @@ def _as_floats(X: Any) -> Floats:
         raise ValueError("X has no rows. Clustering needs at least 1 point.")
     lenient = {"ensure_2d": False, "ensure_all_finite": False}
     # A copy, because steps are read later, when X may have been changed.
-    return check_array(X, dtype=np.float64, order="C", copy=True, **lenient).reshape(X.shape[0], -1)
+    copy = partial(check_array, X, dtype=np.float64, order="C", copy=True, **lenient)
+    return interruptible(copy, 20 * X.size).reshape(X.shape[0], -1)
 
 
 def _numbers_in(X: Any) -> Any:
@@ -172,7 +175,7 @@ def rounding_error(distances: Floats) -> float:
 
     The error of 1 − a similarity is relative to 1, however small the distances are.
     """
-    largest = float(np.nanmax(np.abs(distances)))
+    largest = float(np.nanmax(by_rows(lambda part: np.nanmax(np.abs(part)), distances)))
     return min(1e-5 * max(largest, 1), largest / 100)
 
 
@@ -199,15 +202,16 @@ def _require_distance_matrix(data: Data) -> None:
 
 def _distance_matrix_error(D: Floats) -> str:
     tolerance = rounding_error(D)
-    not_zero = D.diagonal() > max(tolerance, D.max() / 1000)  # a square root enlarges an error at 0
-    violations = {
-        "Negative values in data: a distance cannot be negative": tolerance < -D,
-        "A distance matrix must be symmetric": np.abs(D - D.T) > tolerance,
-        "A distance matrix must have 0 on its diagonal": np.diag(not_zero),
+    # A square root enlarges an error at 0.
+    not_zero = np.diag(D.diagonal() > max(tolerance, max(by_rows(np.max, D)) / 1000))
+    rules = {
+        "Negative values in data: a distance cannot be negative": lambda r: tolerance < -D[r],
+        "A distance matrix must be symmetric": lambda r: np.abs(D[r] - D.T[r]) > tolerance,
+        "A distance matrix must have 0 on its diagonal": lambda r: not_zero[r],
     }
-    for rule, broken in violations.items():
-        if broken.any():
-            i, j = np.unravel_index(broken.argmax(), D.shape)
+    for (rule, breaks), rows in product(rules.items(), _bands(D)):
+        if (broken := breaks(rows)).any():
+            i, j = divmod(rows.start * len(D) + broken.argmax(), len(D))
             mirror = f", and row {j}, column {i} is {D[j, i]:.10g}" if i != j else ""
             return f"{rule}, but row {i}, column {j} is {D[i, j]:.10g}{mirror}."
     return ""
@@ -215,7 +219,14 @@ def _distance_matrix_error(D: Floats) -> str:
 
 def _symmetrize(D: Floats) -> None:
     """Make D symmetric. Two points are 0 apart if each is as near to the other as to itself."""
-    D += D.T
-    D /= 2
     to_itself = np.maximum(D.diagonal(), 0)
-    D[(to_itself >= D) & (to_itself[:, None] >= D)] = 0
+    for rows in _bands(D):
+        later = slice(rows.start, None)
+        mean = (D[rows, later] + D.T[rows, later]) / 2
+        mean[(to_itself[later] >= mean) & (to_itself[rows, None] >= mean)] = 0
+        D[rows, later] = D.T[rows, later] = mean
+
+
+def _bands(D: Floats) -> list[slice]:
+    """A large matrix is read some rows at a time, so that the work can be interrupted."""
+    return pieces(len(D), 50 * len(D))

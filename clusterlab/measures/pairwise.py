@@ -1,9 +1,10 @@
 """Distances between the rows of a method's data, under the method's `metric`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist, squareform
+from scipy.spatial.distance import cdist
 
 from ..core.checks import refuse_disguised_matrix
 from ..core.data import Data
@@ -19,7 +20,8 @@ METRICS = (
 )
 METRIC = Rule(options=METRICS)
 MAX_POINTS = 20_000  # for a table of all distances, which then takes 1.6 GB
-MAX_PAIRWISE = 50_000  # with no table: time grows as N², and a kernel cannot be interrupted
+MAX_PAIRWISE = 50_000  # with no table, for time, which grows as N² × columns
+MANY_COLUMNS = 100  # with more, that limit is lower
 BAND = 1024  # points measured against at a time, so that they stay in the processor's cache
 
 
@@ -37,17 +39,27 @@ def between(data: Data, rows: Ints, others: Ints | slice, metric: str) -> Floats
         return data.values[rows][:, others]
     if metric == "gower":
         return _gower_between(data, rows, others)
-    return _with_scipy(cdist, metric, data.values[rows], data.values[others])
+    A, B = data.values[rows], data.values[others]
+    distances = np.empty((len(A), len(B)))
+    for part in pieces(len(A), 2 * B.size):
+        cdist(A[part], B, "cityblock" if metric == "manhattan" else metric, out=distances[part])
+    if metric == "cosine":  # rounding errors leave about ±1e-16 where it should be 0
+        distances[distances < 1e-15] = 0
+    return distances
 
 
 def distance_table(data: Data, metric: str) -> Floats:
     """The distances 0–1, 0–2, …, 1–2, … in one new array: half the size of the matrix."""
-    if data.is_matrix:
-        return squareform(data.values, checks=False)
-    _require_memory(data, 4, "KMeans or Birch")
-    if metric == "euclidean":
-        return _euclidean(data.values, full=False)
-    return _condensed(data, metric)
+    if not data.is_matrix:
+        _require_memory(data, 4, "KMeans or Birch")
+        if metric == "euclidean":
+            return _euclidean(data.values, full=False)
+    cells, start = np.empty(len(data) * (len(data) - 1) // 2), 0
+    for _, block in _upper_blocks(data, metric):
+        later = block[~np.tri(*block.shape, dtype=np.bool_)]
+        cells[start : start + len(later)] = later
+        start += len(later)
+    return cells
 
 
 def distance_matrix(data: Data, metric: str, alternatives: str) -> Floats:
@@ -64,7 +76,10 @@ def square(data: Data, metric: str) -> Floats:
     if data.is_matrix:
         return data.values
     _require_memory(data, 4, "KMeans or Birch")
-    return squareform(_condensed(data, metric))
+    matrix = np.empty((len(data), len(data)))
+    for rows, block in _upper_blocks(data, metric):
+        matrix[rows, rows.start :], matrix[rows.start :, rows] = block, block.T
+    return matrix
 
 
 def inner_products(distances: Floats) -> Floats:
@@ -83,15 +98,26 @@ def _require_memory(data: Data, bytes_each: int, alternatives: str) -> None:
             f"{bytes_each * len(data) ** 2 / 1e9:,.1f} GB; the limit is {MAX_POINTS:,} points. "
             f"In Python, take a sample, or use {'KPrototypes' if data.is_mixed else alternatives}."
         )
+    require_comparable(data, "This", alternatives)
 
 
-def require_comparable(data: Data, work: str) -> None:
-    """Refuse work that needs little memory, but minutes of N² time."""
-    if len(data) > MAX_PAIRWISE:
+def max_pairwise(columns: int) -> int:
+    """The most points of which every two may be compared.
+
+    >>> max_pairwise(2), max_pairwise(100), max_pairwise(400)
+    (50000, 50000, 25000)
+    """
+    return int(round(MAX_PAIRWISE * min(MANY_COLUMNS / columns, 1) ** 0.5, -2))
+
+
+def require_comparable(data: Data, work: str, alternatives: str = "KMeans or Birch") -> None:
+    """Refuse work that would take many minutes of N² time."""
+    if len(data) > (limit := max_pairwise(data.dimensions)):
+        wide = f" for {data.dimensions:,} columns" if limit < MAX_PAIRWISE else ""
         raise ValueError(
-            f"{work} compares every two points, and {len(data):,} are too many: the limit is "
-            f"{MAX_PAIRWISE:,}. In Python, take a sample, or use "
-            f"{'KPrototypes' if data.is_mixed else 'KMeans or Birch'}."
+            f"{work} compares every two points, and {len(data):,} are too many: the limit{wide} is "
+            f"{limit:,}. In Python, take a sample, or use "
+            f"{'KPrototypes' if data.is_mixed else alternatives}."
         )
 
 
@@ -104,26 +130,13 @@ def require_directions(data: Data, rows: Ints) -> None:
         )
 
 
-def _condensed(data: Data, metric: str) -> Floats:
-    """The distances right of the diagonal, as SciPy's `pdist` lists them."""
+def _upper_blocks(data: Data, metric: str) -> Iterator[tuple[slice, Floats]]:
+    """The distance matrix, some rows at a time, without the columns of the earlier rows."""
+    n = len(data)
     if metric == "cosine":
-        require_directions(data, np.arange(len(data)))
-    if metric != "gower":
-        return _with_scipy(pdist, metric, data.values)
-    n, start = len(data), 0
-    distances = np.empty(n * (n - 1) // 2)
-    for row in range(n - 1):
-        later = _gower_between(data, np.array([row]), slice(row + 1, n))[0]
-        distances[start : start + len(later)] = later
-        start += len(later)
-    return distances
-
-
-def _with_scipy(function: Any, metric: str, *points: Floats) -> Floats:
-    distances = function(*points, "cityblock" if metric == "manhattan" else metric)
-    if metric == "cosine":  # rounding errors leave about ±1e-16 where it should be 0
-        distances[distances < 1e-15] = 0
-    return distances
+        require_directions(data, np.arange(n))
+    for rows in pieces(n, n * (100 if data.is_matrix else 100 + 2 * data.dimensions)):
+        yield rows, between(data, np.arange(n)[rows], slice(rows.start, n), metric)
 
 
 def _euclidean(X: Floats, full: bool) -> Floats:
@@ -153,7 +166,8 @@ def _gower_between(data: Data, rows: Ints, others: Ints | slice) -> Floats:
     values, known = data.remember("gower", lambda: _range_scaled(data))
     all_rows = np.arange(len(data))
     rows, others = all_rows[rows], all_rows[others]
-    distances = _mean_differences(values, known, rows, others)
+    parts = pieces(len(rows), 4 * len(others) * data.dimensions)
+    distances = np.vstack([_mean_differences(values, known, rows[part], others) for part in parts])
     if distances.min(initial=0) < 0:
         i, j = np.unravel_index(distances.argmin(), distances.shape)
         raise ValueError(
