@@ -29,6 +29,15 @@ def first_lowest(values: Floats) -> int:
     return 0  # reached only if the lowest value is infinite
 
 
+def is_lower(a: float, b: float) -> bool:
+    """Whether a is below b, and does not tie with it.
+
+    >>> is_lower(0.1, 0.2), is_lower(0.1, 0.8 - 0.7)
+    (True, False)
+    """
+    return a < b * (1 - TIE if b > 0 else 1 + TIE)
+
+
 def cheapest(costs: Floats, within: float = TIE) -> Ints:
     """The indices that tie for the lowest cost. A cost below 0 counts as 0."""
     return np.flatnonzero(costs <= max(costs.min(), 0) * (1 + within))

@@ -15,11 +15,13 @@ from ...core.mixed import recoded
 from ...core.numeric import Floats, Ints
 from ...core.parameters import Rule, generator, parameter, with_parameters
 from ...core.run import Replay, Step
+from ...core.threads import pieces
 from ...core.words import count
 from ...measures.pairwise import METRIC, between, distance_matrix
 from ..centers import CentersMethod, k_parameter, seed_parameter
-from .algorithm import Costs, assign
-from .story import PSEUDOCODE, Chosen, Finished, Swap
+from . import algorithm
+from .story import CODE, PSEUDOCODE, BestSwaps, Chosen, Finished, Swap
+from .what_if import assign
 
 
 @with_parameters
@@ -57,6 +59,8 @@ class KMedoids(CentersMethod):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     n_clusters: int = k_parameter(8)
     _: KW_ONLY
@@ -67,72 +71,80 @@ class KMedoids(CentersMethod):
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         require_distinct_rows(data, self.n_clusters)
-        costs = Costs(distance_matrix(data, self.metric, "KMeans"))
-        yield from self._first_medoids(data, costs)
-        swaps, converged = 0, False
+        D = distance_matrix(data, self.metric, "KMeans")
+        yield from (starts := list(self._first_medoids(data, D)))
+        medoids, cost, swaps, converged = starts[-1].medoids, starts[-1].cost, 0, False
+        events: Iterator[Any] = algorithm.swap(D, medoids)  # a search, then a swap, in turn
         while swaps != self.max_iter:
-            search = costs.best_swaps()
+            search = BestSwaps.of(medoids, cost, next(events))
             if len(data) > self.n_clusters:
-                yield Replay(self.n_clusters, partial(Swap, *self._state(data, costs), search))
-            if converged := not search.savings[search.best] > 0:
+                yield Replay(len(medoids), partial(Swap, data, self.metric, medoids, cost, search))
+            if converged := (after := next(events, None)) is None:
                 break
-            costs.move_to(search.medoids_after(search.best))
-            swaps += 1
-            yield Swap(*self._state(data, costs), search, search.best, made=True)
-        yield (last := Finished(*self._state(data, costs), swaps, converged))
-        self.labels_, self.medoid_indices_ = last.labels, last.medoids.copy()
-        self.inertia_, self.n_iter_ = last.cost, swaps + converged
+            cluster = int(np.argmax(after != medoids))
+            medoids, cost, swaps = after, algorithm.total_cost(D, after), swaps + 1
+            yield Swap(data, self.metric, medoids, cost, search, cluster, made=True)
+        yield Finished(data, self.metric, medoids, cost, swaps, converged)
+        self.labels_, self.medoid_indices_ = assign(D, medoids).labels, medoids.copy()
+        self.labels_[medoids] = np.arange(len(medoids))
+        self.inertia_, self.n_iter_ = cost, swaps + converged
         table = data.values if data.source is None else data.source.iloc
-        self.cluster_centers_: Any = None if data.is_matrix else table[last.medoids].copy()
-        self._medoids, self._categories = data.values[last.medoids], data.categories
+        self.cluster_centers_: Any = None if data.is_matrix else table[medoids].copy()
+        self._medoids, self._categories = data.values[medoids], data.categories
         self._bounds = np.array([np.fmin.reduce(data.values), np.fmax.reduce(data.values)])
 
-    def _state(self, data: Data, costs: Costs) -> tuple[Data, str, Ints, float]:
-        return data, self.metric, costs.medoids, costs.cost
-
-    def _first_medoids(self, data: Data, costs: Costs) -> Iterator[Step]:
+    def _first_medoids(self, data: Data, D: Floats) -> Iterator[Chosen]:
         k, start = self.n_clusters, self.init if isinstance(self.init, str) else "given"
         if start == "build":
-            for found in range(k):
-                if costs.cost == 0:
-                    raise _too_few_distinct(k, found)
-                row, *tied = costs.best_additions()[:2]
-                costs.move_to(np.append(costs.medoids, row))
-                yield Chosen(*self._state(data, costs), start, *tied)
+            for medoids, best in algorithm.build(D, k):
+                if (cost := algorithm.total_cost(D, medoids)) == 0 and len(medoids) < k:
+                    raise _too_few_distinct(k, len(medoids))
+                yield Chosen(data, self.metric, medoids, cost, start, best.tied_point)
             return
         if start == "random":
-            costs.move_to(_random_rows(k, costs.D, generator(self.random_state)))
+            medoids = _random_rows(k, D, generator(self.random_state))
         else:
-            costs.move_to(_given_rows(self.init, k, data, costs.D))
-        yield Chosen(*self._state(data, costs), start)
+            medoids = _given_rows(self.init, k, data, D)
+        yield Chosen(data, self.metric, medoids, algorithm.total_cost(D, medoids), start)
+
+    def code_of(self, step: Step) -> list[str]:
+        if isinstance(step, Chosen) and step.start != "build":
+            return ["def swap(", "def total_cost … to_nearest.sum()"]
+        if isinstance(step, Finished) and not step.converged:
+            return ["while True:"]
+        return super().code_of(step)
 
     def predict(self, X: Any) -> Ints:
         """The nearest medoid of each point in X.
 
         With metric="precomputed", a row of X holds a point's distances to all the fitted points.
         """
-        new, clusters = self._read_new(X), np.arange(len(self.medoid_indices_))
-        if self.cluster_centers_ is None:
-            distances = new.values[:, self.medoid_indices_].T
-        else:
-            distances = self._from_medoids(new)
-        usable = distances.min(axis=0) >= -rounding_error(new.values)  # False for NaN too
-        if not usable.all():
-            raise ValueError(
-                f"Row {usable.argmin()} has a negative or undefined distance to a medoid, "
-                f"with metric={self.metric!r}. Fix that row, or drop it."
-            )
-        return assign(np.ascontiguousarray(distances.clip(0)), clusters)[0]
+        new, k = self._read_new(X), len(self.medoid_indices_)
+        is_matrix = self.cluster_centers_ is None
+        both = new if is_matrix else self._with_medoids(new)
+        tolerance, labels = rounding_error(new.values) if is_matrix else 0, []
+        for rows in pieces(len(new), 4 * k * (new.dimensions + 10)):
+            if is_matrix:
+                distances = new.values[rows, self.medoid_indices_].T
+            else:
+                distances = between(both, len(new) + np.arange(k), rows, self.metric)
+            usable = distances.min(axis=0) >= -tolerance  # False for NaN too
+            if not usable.all():
+                raise ValueError(
+                    f"Row {rows.start + usable.argmin()} has a negative or undefined distance to "
+                    f"a medoid, with metric={self.metric!r}. Fix that row, or drop it."
+                )
+            labels.append(assign(np.maximum(distances, 0, order="C"), np.arange(k)).labels)
+        return np.concatenate(labels)
 
-    def _from_medoids(self, new: Data) -> Floats:
-        k, n = len(self._medoids), len(new)
-        if self.metric == "gower":
-            names = [*map(new.name, range(n)), *(f"medoid {c}" for c in range(k)), "least", "most"]
-            values = np.concatenate([self._within_bounds(new), self._medoids, self._bounds])
-            both = Data(values, pd.Index(names), categories=self._categories)
-        else:
-            both = Data(np.concatenate([new.values, self._medoids]))
-        return between(both, np.arange(n, n + k), slice(n), self.metric)
+    def _with_medoids(self, new: Data) -> Data:
+        """The new rows, followed by the medoids."""
+        if self.metric != "gower":
+            return Data(np.concatenate([new.values, self._medoids]))
+        medoids = (f"medoid {c}" for c in range(len(self._medoids)))
+        names = [*map(new.name, range(len(new))), *medoids, "least", "most"]
+        values = np.concatenate([self._within_bounds(new), self._medoids, self._bounds])
+        return Data(values, pd.Index(names), categories=self._categories)
 
     def _within_bounds(self, new: Data) -> Floats:
         """Clip to the fitted ranges, for Gower. That lowers all a point's distances equally."""

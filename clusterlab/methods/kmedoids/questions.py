@@ -88,13 +88,14 @@ def best_swap(step: KMedoidsStep, run: Run, index: int) -> Question | None:
         return None
     search = tried.search
     options, helps = (*numbered("swap medoid", len(search.rows)), "stop"), search.savings > 0
-    best = cheapest(search.costs) if helps.any() else np.array([-1])
-    mistakes = {FIRST: options[helps.argmax()]} if helps.any() else {NO_GAIN: options[search.best]}
+    lowest = cheapest(search.costs)
+    best = lowest if helps.any() else np.array([-1])
+    mistakes = {FIRST: options[helps.argmax()]} if helps.any() else {NO_GAIN: options[lowest[0]]}
     return Question(
         f"The cost is {number(search.cost)}. The medoids' best swaps would make it "
         f"{listed(map(number, search.costs), most=len(helps))}. What will PAM do?",
         Choice(options),
-        options[search.best if helps.any() else -1],
+        options[best[0]],
         why=step.text,
         hint="It makes at most one swap in a round, and the cost must fall.",
         mistakes=mistakes,

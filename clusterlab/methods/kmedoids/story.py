@@ -1,13 +1,16 @@
 """The steps of k-medoids, and what each one says."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
-from ...core.numeric import Floats, Ints, cheapest
+from ...core.numeric import TIE, Bools, Floats, Ints, cheapest
 from ...core.run import Caption, Step, record
 from ...core.words import count, listed, number, sentence
 from ...measures.pairwise import between
 from ..narration import first_tie
-from .algorithm import BestSwaps, assign
+from .what_if import Candidate, assign
 
 PSEUDOCODE = (
     "choose k medoids (BUILD: greedily)",
@@ -16,6 +19,36 @@ PSEUDOCODE = (
     "  make the swap that saves most",
     "until no swap lowers the cost",
 )
+CODE = {
+    1: ["costs = what_if.added … yield medoids, best"],
+    3: ["for costs in … swaps.append"],
+    4: ["m = first_lowest … if not is_lower", "medoids.copy() … medoids[m] ="],
+    5: ["m = first_lowest … return  #", "def total_cost … to_nearest.sum()"],
+}
+
+
+@dataclass(frozen=True, eq=False)
+class BestSwaps:
+    """One round's result: each medoid's best replacement, and the cost that it would give."""
+
+    medoids: Ints
+    cost: float
+    rows: Ints
+    costs: Floats
+    tied: Bools  # whether a later row would do as well
+
+    @classmethod
+    def of(cls, medoids: Ints, cost: float, swaps: list[Candidate]) -> Self:
+        rows, costs, tied_rows = map(np.array, zip(*swaps))
+        return cls(medoids, cost, rows, costs, tied_rows >= 0)
+
+    @property
+    def savings(self) -> Floats:
+        savings = self.cost - self.costs
+        return np.where(np.abs(savings) > TIE * self.cost, savings, 0)
+
+    def medoids_after(self, cluster: int) -> Ints:
+        return np.where(np.arange(len(self.rows)) == cluster, self.rows, self.medoids)
 
 
 @record
@@ -32,7 +65,7 @@ class KMedoidsStep(Step):
 
     def labels_for(self, medoids: Ints) -> Ints:
         clusters = np.arange(len(medoids))
-        labels = assign(self.distances(medoids), clusters)[0]
+        labels = assign(self.distances(medoids), clusters).labels
         labels[medoids] = clusters
         return labels
 
@@ -52,7 +85,7 @@ class Chosen(KMedoidsStep):
     """The starting medoids: all of them at once or, in BUILD, one more."""
 
     start: str  # "build", "random" or "given"
-    tied_row: int | None = None  # one that BUILD could have added instead
+    tied_row: int = -1  # one that BUILD could have added instead, if any
 
     def caption(self) -> Caption:
         if self.start == "build":
@@ -71,7 +104,7 @@ class Chosen(KMedoidsStep):
         return f"BUILD picks {self.data.name(self.medoids[-1])} as medoid {len(earlier)}: {why}."
 
     def _tie(self) -> str:
-        if self.tied_row is None:
+        if self.tied_row < 0:
             return ""
         name = sentence(self.data.name(self.tied_row))
         return f" {name} would do as well, but a tie goes to the earlier row."

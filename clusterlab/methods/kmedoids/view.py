@@ -14,8 +14,7 @@ from ...views.panel import Panel, round_up
 from ...views.style import ACCENT, GREY, HIGHLIGHT, MUTED, color, marker
 from ...views.trees import LinkedView
 from ...views.view import LABEL_STYLE, Handle, shows
-from .algorithm import BestSwaps
-from .story import Chosen, Finished, KMedoidsStep, Swap
+from .story import BestSwaps, Chosen, Finished, KMedoidsStep, Swap
 
 ROWS = 8  # in the table of savings
 
