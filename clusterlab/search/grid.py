@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints, kernel
+from ..core.threads import interruptible
 from ..core.words import decimals, listed, number
 
 OUTSIDE = -1  # in place of an interval or a cell
@@ -148,7 +149,8 @@ def touching(cells: Ints, diagonals: bool) -> Ints:
         thirds = np.array_split(cells, 3, axis=1)
         tables = [np.column_stack([2 * distinct(third)[1], cells]) for third in thirds]
     reach = 1.5 if diagonals else 1.1
-    return np.concatenate([KDTree(t).query_pairs(reach, output_type="ndarray") for t in tables])
+    pairs = (KDTree(table).query_pairs(reach, output_type="ndarray") for table in tables)
+    return np.concatenate(interruptible(lambda: list(pairs), 1000 * cells.size * len(tables)))
 
 
 @kernel

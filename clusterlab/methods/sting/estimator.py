@@ -1,7 +1,7 @@
 """STING: keep statistics in a pyramid of cells, and answer questions from the top down."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, replace
 from functools import partial
 from itertools import combinations
 from typing import Any, Self
@@ -12,12 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import Ints
+from ...core.numeric import NOISE, TIE, Floats, Ints
 from ...core.parameters import Rule, Settings, parameter, with_parameters
+from ...core.threads import interruptible
 from ...search.grid import OUTSIDE, Grid, distinct
 from ...search.resolution import clearest
-from .algorithm import Answer, Box, Ranges, answer, pyramid
-from .story import PSEUDOCODE, StingStep
+from . import algorithm
+from .pyramid import Answer, Box, Level, Query, Ranges, Statistics
+from .story import CODE, PSEUDOCODE, StingStep
 
 MAX_LEVELS = 21
 MAX_INTERVALS = 2 ** (MAX_LEVELS - 1)  # intervals on a column
@@ -75,6 +77,8 @@ class Sting(Method):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     n_levels: int | str = parameter(
         "auto",
@@ -92,7 +96,7 @@ class Sting(Method):
         columns = self._columns(data)
         grid = _grid(data, self.n_levels == "auto", columns)
         n_intervals, min_density = self._settings(data, grid, columns)
-        levels = pyramid(data.values, grid, columns, n_intervals)
+        levels = _pyramid(data.values, grid, columns, n_intervals)
         self.levels_, self.min_density_, self._points = levels, min_density, data.values
         dense = self.query(min_density=min_density)
         step, depths = partial(StingStep, data, levels, min_density, dense), range(len(levels))
@@ -114,7 +118,7 @@ class Sting(Method):
         Rule(above=0).check("min_density", min_density)
         grid = self.levels_[0].grid
         boxes = Box.of(where, grid, "where"), Box.of(mean, grid, "mean")
-        return answer(self.levels_, self._points, min_density, *boxes)
+        return _answer(self.levels_, self._points, Query(min_density * (1 - TIE), *boxes))
 
     def _columns(self, data: Data) -> list[int]:
         if self.columns is None and self.n_levels == "auto":
@@ -145,6 +149,37 @@ class Sting(Method):
     def suited_to(self, data: Data) -> dict[str, Any]:
         columns = Sting().adjusted_on(data).columns
         return {"n_levels": "auto", "min_density": "auto", "columns": columns}
+
+
+def _pyramid(X: Floats, grid: Grid, columns: list[int], n_intervals: int) -> list[Level]:
+    """The levels, from the top down, of the rows that are on the grid."""
+    places, cell_of_row = grid.locate(X, n_intervals)[:, columns], np.full(len(X), OUTSIDE)
+    if not (inside := (places != OUTSIDE).all(axis=1)).all():
+        X, places = X[inside], places[inside]
+    ones, zeros = np.ones(len(X), dtype=np.int64), np.zeros(X.shape)
+    points = Statistics(ones, grid.scaled(X), zeros, X, X, (zeros, zeros))
+    built = algorithm.build(points, places, n_intervals.bit_length())
+    bottom, *upper = (
+        Level(grid, columns, n_intervals // 2**height, parents.cells, parents.owners, *statistics)
+        for height, (parents, statistics) in enumerate(built)
+    )
+    cell_of_row[inside] = bottom.owners
+    return [*upper[::-1], replace(bottom, owners=cell_of_row)]
+
+
+def _answer(levels: list[Level], X: Floats, query: Query) -> Answer:
+    """The rows in the relevant bottom cells, and their regions, numbered by their first rows."""
+    examined, relevant = map(list, zip(*algorithm.descend(levels, query)))
+    bottom, rows = levels[-1], levels[-1].children(relevant[-1])
+    if np.isfinite([query.values.low, query.values.high]).any():
+        rows = rows[query.values.contains(X[rows])]
+    found = pd.unique(bottom.owners[rows])
+    regions, labels = np.full(len(bottom), NOISE), np.full(len(X), NOISE)
+    regions[found] = algorithm.join(bottom.cells[found])
+    labels[rows], relevant[-1] = regions[bottom.owners[rows]], np.sort(found)
+    far = np.flatnonzero((bottom.owners == OUTSIDE) & (query.min_count <= 1 - TIE))  # each counts 1
+    far = far[query.values.contains(X[far]) & query.means.contains(X[far])]
+    return Answer(examined, relevant, regions[relevant[-1]], labels, np.sort(np.append(rows, far)))
 
 
 def _grid(data: Data, automatic: bool, columns: list[int]) -> Grid:
@@ -178,7 +213,7 @@ def _clearest_columns(data: Data) -> list[int]:
     if data.dimensions <= FEW_COLUMNS:
         return everything
     sample = Data(data.values[:: len(data) // SAMPLE + 1])
-    best = _ranked_columns(sample)[:5]
+    best = interruptible(partial(_ranked_columns, sample), SAMPLE * sample.values.size // 4)[:5]
     choices = [everything] + [sorted(some) for k in (4, 3, 2) for some in combinations(best, k)]
     grids = (
         (columns, cells)

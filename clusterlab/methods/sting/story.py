@@ -7,7 +7,7 @@ import numpy as np
 from ...core.numeric import NOISE, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import count, decimals, listed, number, shorten, sizes_listed
-from .algorithm import Answer, Level
+from .pyramid import Answer, Level
 
 PSEUDOCODE = (
     "summarise each bottom cell",
@@ -18,6 +18,14 @@ PSEUDOCODE = (
     "  too few points: irrelevant",
     "join dense cells that touch",
 )
+POOL = "mean = parents.average … shape=pool_shapes"
+CODE = {
+    1: ["parents = Parents(cells) … pool(points", POOL],
+    3: ["for _ in range … pool(statistics", POOL],
+    5: ["for level in levels … query.min_count", "cells = level.children"],
+    6: ["relevant = level.count", "cells = level.children"],
+    7: ["pairs = touching … return connected"],
+}
 
 
 @record

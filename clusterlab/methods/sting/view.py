@@ -58,7 +58,7 @@ class StingView(GridView):
             return
         inside = focus if step.phase == "build" else step.relevant
         for level in self.levels[step.depth :]:  # go down to the rows in those cells
-            inside = np.flatnonzero(np.isin(level.owners, inside, kind="table"))
+            inside = level.children(inside)
         self.highlight(ax, inside)
 
     def _level(self, ax: Axes, step: StingStep, depth: int) -> None:
