@@ -1,21 +1,19 @@
 """CLIQUE's clusters: their members, their rules, and one set of labels as a summary."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
-from math import prod
 
 import numpy as np
 
 from ...core.numeric import NOISE, Ints
 from ...core.words import count, shorten
 from ...search.grid import distinct
-from .algorithm import Level, Strips, components
+from .algorithm import connect, cover
+from .units import Level, Strips
 
 NEARLY_ALL = 0.8  # of the points; a single cluster with more than this is not informative
 MIN_DEPENDENCE = 20  # independent columns seldom give a greater `dependence`
-Box = tuple[range, ...]  # a range of intervals on each column of a subspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +36,10 @@ class Cluster:
         return self.strips.intervals[self.units]
 
     @cached_property
-    def boxes(self) -> list[Box]:
-        """Boxes that cover the units exactly: each as large as can be, and none redundant."""
-        cells = set(map(tuple, self.cells.tolist()))
-        boxes, cover_counts = [], Counter[tuple[int, ...]]()
-        for cell in sorted(cells):
-            if not cover_counts[cell]:
-                boxes.append(_maximal_box(cell, cells))
-                cover_counts.update(product(*boxes[-1]))
-        for box in sorted(boxes, key=_volume):
-            if all(cover_counts[cell] > 1 for cell in product(*box)):
-                boxes.remove(box)
-                cover_counts.subtract(product(*box))
-        return sorted(boxes, key=_volume, reverse=True)
+    def boxes(self) -> list[tuple[range, ...]]:
+        """The rule's boxes, the largest first. Each is a range of intervals on each column."""
+        boxes = sorted(cover(set(map(tuple, self.cells.tolist()))), key=len, reverse=True)
+        return [tuple(range(a, b + 1) for a, b in zip(box[0], box[-1])) for box in boxes]
 
     @property
     def terms(self) -> list[list[str]]:
@@ -95,7 +84,7 @@ class Cluster:
 def clusters_of(level: Level) -> list[Cluster]:
     """The clusters of a level, by subspace, the largest first."""
     strips, units = level.strips, level.units[level.dense]
-    groups = components(units, strips)
+    groups = connect(units, strips)
     sizes = np.bincount(groups, level.counts[level.dense]).astype(int).tolist()
     parts = np.split(units[np.argsort(groups, kind="stable")], np.bincount(groups).cumsum()[:-1])
     clusters = [
@@ -138,18 +127,3 @@ def _choose(scores: dict[Cluster, float], strips: Strips) -> tuple[Ints, list[Cl
                 labels[strips.rows(new)], taken = len(chosen), taken | new
                 chosen.append(cluster)
     return labels, chosen
-
-
-def _maximal_box(cell: tuple[int, ...], cells: set[tuple[int, ...]]) -> Box:
-    """Extend a cell both ways along each column in turn, as far as it stays among `cells`."""
-    box = [range(i, i + 1) for i in cell]
-    for j in range(len(box)):
-        while cells.issuperset(product(*box[:j], [box[j].start - 1], *box[j + 1 :])):
-            box[j] = range(box[j].start - 1, box[j].stop)
-        while cells.issuperset(product(*box[:j], [box[j].stop], *box[j + 1 :])):
-            box[j] = range(box[j].start, box[j].stop + 1)
-    return tuple(box)
-
-
-def _volume(box: Box) -> int:
-    return prod(map(len, box))

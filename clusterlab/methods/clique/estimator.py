@@ -16,9 +16,10 @@ from ...core.run import Replay, Step
 from ...core.words import count
 from ...search.grid import Grid
 from ...search.resolution import clearest
-from .algorithm import Level, Strips, first_level, next_level
+from . import algorithm
 from .clusters import clusters_of, summarize
-from .story import PSEUDOCODE, CliqueStep
+from .story import CODE, PSEUDOCODE, CliqueStep
+from .units import Level, Strips
 
 JOINS_PER_UNIT = 20  # a level may consider this many times `max_units`
 
@@ -67,6 +68,8 @@ class Clique(Method):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     n_intervals: int | str = parameter(
         "auto",
@@ -109,17 +112,17 @@ class Clique(Method):
         automatic = isinstance(self.density_threshold, str)
         most = self.max_units // 5 + 1 if automatic else self.max_units
         levels: list[Level] = []
-        level: Level | None = first_level(strips)
-        while level is None or len(level.units):
-            if len(levels) == self.max_dimensions:
-                return levels, False
-            if level is None or sum(each.dense.sum() for each in [*levels, level]) > most:
+        for level in algorithm.search(strips):
+            if sum(each.dense.sum() for each in [*levels, level]) > most:
                 if automatic and levels:
                     return levels, False
-                raise ValueError(self._too_many_message(len(levels) + 1, joining=level is None))
+                raise ValueError(self._too_many_message(len(levels) + 1, joining=False))
             levels.append(level)
             is_last = len(levels) == self.max_dimensions
-            level = next_level(level, 0 if is_last else JOINS_PER_UNIT * most)
+            if level.count_joins() > (0 if is_last else JOINS_PER_UNIT * most):
+                if automatic or is_last:
+                    return levels, False
+                raise ValueError(self._too_many_message(len(levels) + 1, joining=True))
         return levels, True
 
     def _is_too_low(self, levels: list[Level], complete: bool) -> bool:

@@ -15,9 +15,9 @@ from ...problems.predicting import asks
 from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
 from ...problems.question import Mistake, Question
 from ..sting.questions import are_joined, counts_around
-from .algorithm import Level
 from .estimator import Clique
 from .story import CliqueStep
+from .units import Level
 
 OUTCOMES = PRUNED, COUNTED = "pruned", "counted"
 JOIN_HINT = "Pair each dense interval with each dense interval of another column."
@@ -75,7 +75,8 @@ def _pruned_or_counted(step: CliqueStep) -> Question:
     level, strips = step.level, step.strips
     u = int(np.argmax(level.pruned == bool(len(level.units) % 2)))  # of either kind, if there is
     unit = level.units[u]
-    counts = strips.count(np.array([np.delete(unit, j) for j in range(step.k)]))
+    projections = np.array([np.delete(unit, j) for j in range(step.k)])
+    counts = strips.count_points(projections, skip=np.zeros(step.k, dtype=bool))
     return Question(
         f"Joining makes a unit in {step.name(strips.columns[unit])}. Its projections on "
         f"{count(step.k - 1, 'column')} hold {listed(counts, step.k)} points, and a dense unit "

@@ -9,8 +9,8 @@ import numpy as np
 from ...core.numeric import NOISE, Bools, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import count, number, shorten
-from .algorithm import Level, Strips
 from .clusters import Cluster
+from .units import Level, Strips
 
 PSEUDOCODE = (
     "cut columns into ξ intervals",
@@ -22,6 +22,16 @@ PSEUDOCODE = (
     "connect neighbouring units",
     "write each cluster's rule",
 )
+COUNT, JOIN = "counts = strips … is_dense = counts", "start, last = … units = np.column_stack"
+CODE = {
+    1: ["units = strips.as_units"],
+    2: [COUNT],
+    4: [JOIN],
+    5: [JOIN, "pruned = has_sparse", "for j in range … found |="],
+    6: [COUNT],
+    7: ["return connected"],
+    8: ["boxes, times_covered = … times_covered.subtract"],
+}
 
 
 @record
