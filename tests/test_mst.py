@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 import clusterlab as cl
 from clusterlab import MSTClustering
 from clusterlab.core.checks import as_data
-from clusterlab.search.spanning import spanning_tree
+from clusterlab.methods.mst.spanning import spanning_tree
 
 from .helpers import cloud, grids, partition
 

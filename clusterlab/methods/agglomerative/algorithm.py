@@ -13,7 +13,7 @@ from ...core.numeric import TIE, ZERO, Floats, Ints, kernel
 from ...measures.columns import measure
 from ...measures.linkage import BY_MEANS, LINKAGES
 from ...measures.pairwise import distance_table
-from ...search.spanning import spanning_tree
+from ..mst.spanning import spanning_tree
 
 COMPLETE, AVERAGE, CENTROID, WARD = range(1, 5)  # their indices in LINKAGES
 MIN_MERGES = 200  # between two compactions, which remove the empty slots

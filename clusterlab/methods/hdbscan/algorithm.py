@@ -16,7 +16,7 @@ from ...core.numeric import NOISE, TIE, Bools, Floats, Ints, kernel, number_by_f
 from ...core.tree import Tree
 from ...measures.pairwise import distance_matrix
 from ...search.neighbors import k_distances
-from ...search.spanning import require_spannable, spanning_tree
+from ..mst.spanning import require_spannable, spanning_tree
 
 
 @dataclass(frozen=True, eq=False)

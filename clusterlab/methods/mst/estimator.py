@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...core.data import Data
+from ...core.numeric import number_by_first_row
 from ...core.run import Replay, Step
 from ...core.tree import Tree
-from ...search.spanning import spanning_tree
 from ..trees import TreeMethod
-from .story import PSEUDOCODE, MSTStep
+from . import algorithm
+from .spanning import spanning_tree
+from .story import CODE, PSEUDOCODE, MSTStep
 
 
 class MSTClustering(TreeMethod):
@@ -40,6 +42,8 @@ class MSTClustering(TreeMethod):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         edges, lengths = data.remember(
@@ -51,5 +55,7 @@ class MSTClustering(TreeMethod):
         yield step(n, stage="start")
         yield Replay.map(partial(step, stage="add"), range(n - 1, 0, -1))
         yield Replay.map(partial(step, stage="remove"), range(2, k + 1))
-        yield self._store_results(step(k, stage="finish"))
+        yield step(k, stage="finish")
+        self.labels_ = number_by_first_row(algorithm.cut(edges, k))
+        self.tree_, self.n_clusters_ = tree, k
         self.edges_, self.lengths_ = edges.copy(), lengths.copy()

@@ -14,6 +14,13 @@ PSEUDOCODE = (
     "remove the k − 1 longest edges",
     "each piece is a cluster",
 )
+CODE = {
+    1: ["pieces = np.arange(n)"],
+    2: ["while pieces.min()"],
+    3: ["edges, lengths = … added = join(", "if a != b … added[e] ="],
+    4: ["kept = edges"],
+    5: ["clusters = np.arange … return clusters"],
+}
 
 
 @record

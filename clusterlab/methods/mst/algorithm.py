@@ -1,0 +1,54 @@
+"""Link all the points by the minimum spanning tree, and remove its
+k − 1 longest edges. The pieces left are single link's clusters.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...core.compiling import kernel
+from ...core.numeric import Bools, Floats, Ints
+from ...search.outgoing import EdgeSearch
+
+
+def span(n: int, search: EdgeSearch) -> Iterator[tuple[Ints, Floats]]:
+    """Borůvka's method. The shortest edge that leaves a piece is in
+    the tree. Kruskal's method adds such edges one by one, shortest
+    first. Here every piece adds its own at once: the tree is the same.
+    """
+    pieces = np.arange(n)  # no edges yet: each point is a piece
+    while pieces.min() != pieces.max():  # two or more pieces
+        edges, lengths = search.shortest_edge_from_each(pieces)
+        added = join(pieces, edges)
+        yield edges[added], lengths[added]
+
+
+def cut(edges: Ints, k: int) -> Ints:
+    """Each point's cluster, given the tree's edges, shortest first."""
+    n = len(edges) + 1
+    kept = edges[: n - k]  # remove the k − 1 longest
+    clusters = np.arange(n)
+    join(clusters, kept)  # each piece is a cluster
+    return clusters
+
+
+@kernel
+def join(pieces: Ints, edges: Ints) -> Bools:
+    """Add each edge that joins two pieces, and say which did."""
+    added = np.zeros(len(edges), dtype=np.bool_)
+    for e in range(len(edges)):
+        a, b = root(pieces, edges[e, 0]), root(pieces, edges[e, 1])
+        if a != b:  # otherwise the edge would close a cycle
+            pieces[b], added[e] = a, True
+    for point in range(len(pieces)):
+        pieces[point] = root(pieces, point)
+    return added
+
+
+@kernel
+def root(pieces: Ints, point: int) -> int:
+    """Each point refers to another in its piece; the root, to itself."""
+    while pieces[point] != point:
+        pieces[point] = pieces[pieces[point]]  # shorten the way
+        point = pieces[point]
+    return point

@@ -1,0 +1,31 @@
+"""The minimum spanning tree of some data, for every method that needs it."""
+
+import numpy as np
+
+from ...core.data import Data
+from ...core.numeric import TIE, Floats, Ints
+from ...measures.pairwise import require_comparable
+from ...search.neighbors import MAX_DIMENSIONS
+from ...search.outgoing import EdgeSearch
+from .algorithm import span
+
+
+def spanning_tree(data: Data, metric: str, cores: Floats | None = None) -> tuple[Ints, Floats]:
+    """The edges as pairs of rows, and their lengths: shortest first, and then lowest pair first.
+
+    With `cores`, HDBSCAN's core distances, an edge is at least as long as both its ends' cores.
+    """
+    if metric == "euclidean":
+        require_spannable(data)
+    search = EdgeSearch(data, metric, np.zeros(len(data)) if cores is None else cores)
+    no_edges = np.empty((0, 2), dtype=np.int64), np.empty(0)
+    edges, lengths = map(np.concatenate, zip(no_edges, *span(len(data), search)))
+    order = np.argsort(lengths)
+    edges, lengths = edges[order], np.maximum(lengths[order], 0)
+    rank = np.cumsum(np.diff(lengths, prepend=0) > lengths * TIE)  # tied edges share a rank
+    return edges[np.lexsort((edges[:, 1], edges[:, 0], rank))], lengths
+
+
+def require_spannable(data: Data) -> None:
+    if data.dimensions > MAX_DIMENSIONS:
+        require_comparable(data, f"In more than {MAX_DIMENSIONS} dimensions a spanning tree")
