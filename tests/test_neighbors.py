@@ -11,7 +11,7 @@ from .helpers import cloud
 
 @pytest.mark.parametrize("X", [cloud(1, 2), cloud(65, 2), cloud(999, 3).round(), np.ones((99, 1))])
 def test_each_box_fits_its_points_and_is_halved_by_its_children(X):
-    _, table, rows, columns, starts, ends, corners, *_ = kd_tree(as_data(X))
+    table, rows, columns, starts, ends, corners = kd_tree(as_data(X))
     assert np.array_equal(table.T, X[rows]) and np.array_equal(table.T[columns], X)
     assert (starts[0], ends[0]) == (0, len(X))
     for box, (start, end) in enumerate(zip(starts, ends)):

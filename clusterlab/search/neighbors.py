@@ -4,50 +4,28 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from ..core.compiling import kernel
 from ..core.data import Data
-from ..core.numeric import TIE, Floats, Ints, kernel
-from ..core.threads import in_parallel, pieces
+from ..core.numeric import TIE, Floats, Ints
+from ..core.threads import in_parallel, interruptible, pieces
 from ..measures.columns import measure
-from ..measures.pairwise import MAX_PAIRWISE, between, require_comparable, square
+from ..measures.pairwise import MAX_PAIRWISE, between
 
-Floats32 = NDArray[np.float32]
-
-EUCLIDEAN, MANHATTAN, MATRIX = range(3)
-INDEXED = {"euclidean": EUCLIDEAN, "manhattan": MANHATTAN}
 MINKOWSKI_P = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 MAX_DIMENSIONS = 8  # up to this many, a k-d tree finds the nearest points faster than a scan
-MANY_DIMENSIONS = 12  # from here on, a scan is also faster at finding the points within a radius
 
 
 class Index(NamedTuple):
-    """A k-d tree, in which box b holds the boxes 2b + 1 and 2b + 2. A scan has only one box."""
+    """A k-d tree, in which box b holds the boxes 2b + 1 and 2b + 2."""
 
-    kind: int
-    table: Floats  # a point in each column, sorted by box; or the distance matrix
+    table: Floats  # a point in each column, sorted by box
     rows: Ints  # for each column of `table`: its row in the data
     columns: Ints  # for each row of the data: its column in `table`
     starts: Ints  # each box's range of columns
     ends: Ints
     corners: Floats  # 2 × boxes × dimensions: each box's lowest corner, and its highest
-    augmented: Floats32 = np.empty((0, 0), dtype=np.float32)  # see _augment
-    scale: float = 1.0  # the unit of length in `augmented`
-
-
-def build_index(data: Data, metric: str, algorithm: str) -> Index:
-    """The index for DBSCAN's `algorithm`: "kd_tree", "brute" or "auto"."""
-    is_wide = metric == "euclidean" and data.dimensions >= MANY_DIMENSIONS
-    if algorithm == "kd_tree" or (algorithm == "auto" and metric in INDEXED and not is_wide):
-        return kd_tree(data)._replace(kind=INDEXED[metric])
-    if metric in INDEXED:
-        require_comparable(data, "With no spatial index, DBSCAN")
-    table = data.values.T.copy() if metric in INDEXED else square(data, metric)
-    rows = np.arange(len(data))
-    one_box = np.array([0]), np.array([len(data)]), np.empty((2, 1, 0))
-    scan = Index(INDEXED.get(metric, MATRIX), table, rows, rows, *one_box)
-    return scan._replace(augmented=_augment(data), scale=data.extent) if is_wide else scan
 
 
 def kd_tree(data: Data) -> Index:
@@ -67,7 +45,7 @@ def _kd_tree(X: Floats) -> Index:
         corners.append([low, high])
         if np.diff(bounds).max() <= leaf_size:
             boxes = np.hstack(starts), np.hstack(ends), np.hstack(corners).copy()
-            return Index(EUCLIDEAN, table, rows, np.argsort(rows), *boxes)
+            return Index(table, rows, np.argsort(rows), *boxes)
         order = np.empty(n, dtype=np.int64)
         for widest, (start, end) in zip((high - low).argmax(axis=1), pairwise(bounds.tolist())):
             order[start:end] = start + table[widest, start:end].argpartition((end - start) // 2)
@@ -75,15 +53,9 @@ def _kd_tree(X: Floats) -> Index:
         bounds = np.union1d(bounds, bounds[:-1] + np.diff(bounds) // 2)
 
 
-def _augment(data: Data) -> Floats32:
-    """Each point as (x, |x|², 1). Its dot product with (−2y, 1, |y|²) is |x − y|².
-
-    So one matrix product estimates many distances at once. |x|² is reduced by more than the
-    rounding error, so that an estimate is a lower bound and no neighbour is missed.
-    """
-    X = data.local / data.extent
-    squares = np.einsum("ij,ij->i", X, X) * (1 - 4e-7 * (data.dimensions + 4)) - 1e-30
-    return np.column_stack([X, squares, np.ones(len(X))]).astype(np.float32)
+def search_cost(n: int, d: int, k: int) -> int:
+    """A generous estimate of the operations that a k-d tree needs to find a point's k nearest."""
+    return 4 * d * min(n, 50 * (k + 5) * 2**d)
 
 
 def distances_from(data: Data, row: int, metric: str) -> Floats:
@@ -106,10 +78,10 @@ def k_distances(data: Data, k: int, metric: str, rows: Ints | None = None) -> Fl
     if rows is None and metric in MINKOWSKI_P:
         scan_is_faster = data.dimensions > MAX_DIMENSIONS and len(data) <= MAX_PAIRWISE
         if metric == "euclidean" and scan_is_faster:
-            return _k_distances_by_scan(data.values.T.copy(), k)
+            return _k_distances_by_scan(data, k)
         return _k_distances_by_tree(data, k, MINKOWSKI_P[metric])
     rows = np.arange(len(data)) if rows is None else rows
-    found, block_size = np.empty(len(rows)), 250_000 // len(data) + 1
+    found, block_size = np.empty(len(rows)), 2_500_000 // (len(data) * max(data.dimensions, 10)) + 1
     for start in range(0, len(rows), block_size):
         block = slice(start, start + block_size)
         distances = np.nan_to_num(between(data, rows[block], slice(None), metric), copy=False)
@@ -120,26 +92,34 @@ def k_distances(data: Data, k: int, metric: str, rows: Ints | None = None) -> Fl
 def _k_distances_by_tree(data: Data, k: int, p: float) -> Floats:
     index = kd_tree(data)
     X = data.values[index.rows]  # in this order, one query reads the same memory as the last
-    tree = KDTree(X, leafsize=32)
+    tree = interruptible(lambda: KDTree(X, leafsize=32), 500 * X.size)
     # SciPy's tree would compare every two copies of a row, so query consecutive copies only once.
     is_new = np.append(True, (X[1:] != X[:-1]).any(axis=1))
     queries = X[is_new]
-    found = in_parallel(lambda i: tree.query(queries[i], [k], p=p)[0], pieces(len(queries), 4000))
+    parts = pieces(len(queries), search_cost(len(X), data.dimensions, k))
+    found = in_parallel(lambda part: tree.query(queries[part], [k], p=p)[0], parts)
     return np.vstack(found)[np.cumsum(is_new) - 1, 0][index.columns]
 
 
+def _k_distances_by_scan(data: Data, k: int) -> Floats:
+    columns, parts = data.values.T.copy(), pieces(len(data), len(data) * (data.dimensions + k))
+    return np.hstack(in_parallel(lambda part: _scan(columns, part.start, part.stop, k), parts))
+
+
 @kernel
-def _k_distances_by_scan(columns: Floats, k: int) -> Floats:
-    """Keep each point's k least squared distances, comparing 64 points with 512 at a time."""
+def _scan(columns: Floats, first: int, end: int, k: int) -> Floats:
+    """Keep the k least squared distances of some points, comparing them with 512 at a time."""
     n = columns.shape[1]
-    found, distances, least = np.empty(n), np.empty(512), np.empty((64, k))
-    for first in range(0, n, len(least)):
-        least[:] = np.inf
-        for start in range(0, n, len(distances)):
-            block = distances[: n - start]
-            for p in range(first, min(first + len(least), n)):
-                measure(columns, p, columns, start, block)
-                found[p] = np.sqrt(_keep_least(least[p - first], block))
+    found, distances, least = (
+        np.empty(end - first),
+        np.empty(512),
+        np.full((end - first, k), np.inf),
+    )
+    for start in range(0, n, len(distances)):
+        block = distances[: n - start]
+        for i in range(end - first):
+            measure(columns, first + i, columns, start, block)
+            found[i] = np.sqrt(_keep_least(least[i], block))
     return found
 
 

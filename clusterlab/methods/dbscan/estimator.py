@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ...core.compiling import collect
 from ...core.data import Data
 from ...core.method import Method
 from ...core.parameters import COUNT, Rule, Settings, around, parameter, with_parameters
 from ...core.run import Replay
 from ...measures.pairwise import METRIC
-from ...search.neighbors import INDEXED, build_index
-from .algorithm import search
-from .story import PSEUDOCODE, DBSCANStep, sampled_k_distances
+from . import algorithm
+from .neighborhoods import prepare_search, released
+from .story import CODE, PSEUDOCODE, DBSCANStep, Log, sampled_k_distances
 
 
 def _typical_eps(data: Data, min_samples: int, metric: str) -> float:
@@ -58,6 +59,8 @@ class DBSCAN(Method):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     eps: float = parameter(0.5, Rule(above=0), "ε", _eps_slider)
     min_samples: int = parameter(5, COUNT, "MinPts", lambda _, X: {"high": min(20, len(X) + 1)})
@@ -66,12 +69,21 @@ class DBSCAN(Method):
     algorithm: str = parameter("auto", Rule(options=["auto", "kd_tree", "brute"]))
 
     def _run(self, data: Data) -> Iterator[Replay]:
-        if self.algorithm == "kd_tree" and self.metric not in INDEXED:
-            raise ValueError(f'A k-d tree cannot index metric={self.metric!r}: use "brute".')
-        log = search(build_index(data, self.metric, self.algorithm), self.eps, self.min_samples)
+        log = self._visit_all(data)
         step = partial(DBSCANStep, data, self.eps, self.min_samples, self.metric, log)
         yield Replay.map(step, range(-1, len(data) + 1))
         self.labels_, self.core_sample_indices_ = log.labels.copy(), np.flatnonzero(log.is_core)
+
+    def _visit_all(self, data: Data) -> Log:
+        n, search = len(data), prepare_search(data, self.eps, self.metric, self.algorithm)
+        is_core = algorithm.core_points(search, self.min_samples)
+        labels, reached_from = np.full(n, algorithm.UNSEEN), np.full(n, n)
+        visiting = algorithm.dbscan(search, is_core, labels, reached_from)
+        with released(search, visiting):
+            visits = collect(visiting, np.int64)
+        visit_of = np.full(n + 1, n)
+        visit_of[visits] = np.arange(n)
+        return Log(is_core, labels, visits, joined=visit_of[reached_from])
 
     def suited_to(self, data: Data) -> dict[str, Any]:
         min_samples = min(max(self.min_samples, 5), max(2, round(len(data) / 3)))

@@ -1,5 +1,7 @@
 """The steps of DBSCAN, and what each one says."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...core.data import Data
@@ -7,7 +9,6 @@ from ...core.numeric import NOISE, Bools, Floats, Ints, rounded_up
 from ...core.run import Caption, Step, record
 from ...core.words import count, number, sentence
 from ...search.neighbors import k_distances, neighborhood
-from .algorithm import Log
 
 PSEUDOCODE = (
     "for each point not yet visited",
@@ -18,6 +19,24 @@ PSEUDOCODE = (
     "      not core: a border point",
     "what is left over is noise",
 )
+CORE_RULE = "count >= min_samples"
+JOINING = "for q in … reached_from[q]"
+CODE = {
+    1: ["for seed in … continue"],
+    2: ["if not is_core[seed] … yield seed", CORE_RULE],
+    3: ["cluster += 1 … queue = [seed]", JOINING, CORE_RULE],
+    4: ["for p in queue"],
+    5: ["for p in queue … if is_core[p]", JOINING, CORE_RULE],
+    6: ["else: … a border point", "for p in queue", CORE_RULE],
+    7: ["labels[seed] = NOISE"],
+}
+
+
+class Log(NamedTuple):
+    is_core: Bools
+    labels: Ints
+    visits: Ints  # the rows, in the order in which they were visited
+    joined: Ints  # for each row, the visit at which it joined its cluster; N if it never did
 
 
 @record
