@@ -146,8 +146,8 @@ def test_a_deep_tree_prints_draws_and_pickles():
     root = pickle.loads(pickle.dumps(player.model)).root_
     assert sum(not concept.children for _, concept in root.walk()) == n
     # COBWEB keeps its trees shallow, so a chain has to be made by hand.
-    moves = [(row, n + row) for row in range(n)] + [(n + c, n + c - 1) for c in range(1, n)]
-    chain = pickle.loads(pickle.dumps(Hierarchy(player.run.data, np.array(moves))[0]))
+    parents = np.array([*range(n, 2 * n), -1, *range(n, 2 * n - 1)])
+    chain = pickle.loads(pickle.dumps(Hierarchy(player.run.data, parents)[0]))
     assert str(chain).splitlines()[-1].startswith("  " * (n - 1) + "C1499")
 
 

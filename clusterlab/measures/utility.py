@@ -16,6 +16,8 @@ from .labels import read_clusters
 
 ACUITY = Rule(above=0, options=[None])
 SMALL_SAMPLE = 30  # a sample is small if it has fewer rows than this
+# For each size of sample, the c₄ that corrects the bias of its σ. That is ignored once it is large.
+C4 = np.array([1, 1, *(np.sqrt(2 / v) * poch(v / 2, 0.5) for v in range(1, SMALL_SAMPLE - 1)), 1])
 
 
 def category_utility(table: Any, labels: Any, acuity: float | None = None) -> float:
@@ -59,11 +61,9 @@ def column_gains(data: Data, clusters: Ints, acuity: float | None = None) -> Flo
     return gains
 
 
-def variance_factors(max_size: int) -> Floats:
-    """1 / ((n − 1) c₄²) for each n from 0. c₄ corrects the bias of a small sample's σ."""
-    dof = np.arange(1, max_size)  # degrees of freedom
-    c4 = np.where(dof + 1 < SMALL_SAMPLE, np.sqrt(2 / dof) * poch(dof / 2, 0.5), 1)
-    return np.append([0, 0], 1 / (dof * c4**2))
+def variance_factor(n: Any) -> Any:
+    """1 / ((n − 1) c₄²): it turns n values' sum of squared deviations into (unbiased σ)²."""
+    return (n > 1) / (np.maximum(n - 1, 1) * C4[np.minimum(n, SMALL_SAMPLE)] ** 2)
 
 
 def min_variance_ratio(rows: int) -> float:
@@ -86,7 +86,7 @@ def _numeric_score(acuity: float | None, min_ratio: float, values: Floats, group
     if acuity:
         scores = 1 / (2 * np.sqrt(np.pi) * np.maximum(np.sqrt(squares / sizes), acuity))
     else:
-        factors = variance_factors(len(values))
-        variance = np.var(values) * len(values) * factors[len(values)] or 1
-        scores = 1 / np.sqrt(1 + np.pi * np.maximum(squares * factors[sizes] / variance, min_ratio))
+        variance = np.var(values) * len(values) * variance_factor(len(values)) or 1
+        ratios = squares * variance_factor(sizes) / variance
+        scores = 1 / np.sqrt(1 + np.pi * np.maximum(ratios, min_ratio))
     return np.average(scores, weights=sizes)

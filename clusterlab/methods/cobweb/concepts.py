@@ -7,22 +7,43 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...core.compiling import kernel
 from ...core.data import Data
-from ...core.numeric import NOISE, Floats, Ints, kernel
+from ...core.numeric import NOISE, Floats, Ints
 from ...core.words import count, number
-from .algorithm import NONE
+from .algorithm import CREATE, FORK, INSERT, JOIN, MERGE, SPLIT
+from .tree import NONE
+
+
+class Log:
+    """The `decisions` of a run, and how many concepts there were after 0, 1, 2, … of them."""
+
+    def __init__(self, data: Data, decisions: NDArray[Any]) -> None:
+        self.data, self.decisions = data, decisions
+        operators = decisions["operator"]
+        made = (operators == CREATE) + (operators == MERGE) + 2 * (operators == FORK)
+        self.n_concepts = np.append(1, made).cumsum()
+
+    def root_after(self, n_decisions: int | None) -> Concept:
+        decisions = self.decisions[:n_decisions]
+        parents = _replay(decisions, len(self.data), self.n_concepts[len(decisions)])
+        return Hierarchy(self.data, parents)[0]
 
 
 class Hierarchy:
-    """The tree after some `moves`. With the rows in depth-first order, a concept is a slice."""
+    """A tree of n rows, 0 to n − 1, and of concepts, n + c. With the rows in depth-first order,
+    a concept is a slice.
 
-    def __init__(self, data: Data, moves: Ints) -> None:
-        self.data = data
-        self.size = int(moves.max()) + 1 - len(data)  # how many concepts have been made
-        links = _link(moves, len(data) + self.size)
-        self.parents, self.first_child, self.next_sibling = links
-        self.order, self.starts, self.ends = _depth_first(*links, len(data))
+    A leaf is the parent of its first row, and that row is the parent of the leaf's other rows.
+    """
+
+    def __init__(self, data: Data, parents: Ints) -> None:
+        self.data, self.parents = data, parents
+        self.size = len(parents) - len(data)  # how many concepts have been made
+        self.first_child, self.next_sibling = links = _link(parents)
+        self.order, self.starts, self.ends = _depth_first(parents, *links, len(data))
 
     def __getitem__(self, number: int) -> Concept:
         return Concept(self, int(number))
@@ -149,16 +170,44 @@ class Concept:
 
 
 @kernel
-def _link(moves: Ints, size: int) -> tuple[Ints, Ints, Ints]:
-    """Each node's parent, its first child, and its next sibling."""
-    parents = np.full(size, NONE)
-    first_child, next_sibling = parents.copy(), parents.copy()
-    for m in range(len(moves)):
-        parents[moves[m, 0]] = moves[m, 1]
-    for node in range(size):
+def _replay(decisions: NDArray[Any], n: int, n_concepts: int) -> Ints:
+    """The parent of each row and each concept, after some decisions."""
+    parents, first_rows = np.full(n + n_concepts, NONE), np.full(n + n_concepts, 0)
+    was_split = np.full(n + n_concepts, 0)
+    parents[0], new = n, n + 1
+    for each in decisions:
+        row, node, host, operator = each.row, n + each.node, n + each.host, each.operator
+        if operator == INSERT:
+            parents[row] = host
+        elif operator == SPLIT:
+            parents[row], was_split[host] = node, 1
+        elif operator == JOIN:
+            parents[row] = first_rows[node]
+        else:
+            if operator == MERGE:
+                parents[host] = parents[n + each.second] = new
+            elif operator == FORK:  # the leaf's rows go down into a child of their own
+                parents[new], first_rows[new] = node, first_rows[node]
+                parents[first_rows[node]], new = new, new + 1
+            parents[new], parents[row], first_rows[new] = node, new, row
+            new += 1
+    for node in range(n + 1, new):  # the children of a concept that was split move up
+        while not was_split[node] and was_split[parents[node]]:
+            parents[node] = parents[parents[node]]
+    for node in range(n + 1, new):
+        if was_split[node]:
+            parents[node] = NONE
+    return parents
+
+
+@kernel
+def _link(parents: Ints) -> tuple[Ints, Ints]:
+    """Each node's first child, and its next sibling."""
+    first_child, next_sibling = np.full(len(parents), NONE), np.full(len(parents), NONE)
+    for node in range(len(parents)):
         if parents[node] != NONE:
             next_sibling[node], first_child[parents[node]] = first_child[parents[node]], node
-    return parents, first_child, next_sibling
+    return first_child, next_sibling
 
 
 @kernel
@@ -166,7 +215,7 @@ def _depth_first(
     parents: Ints, first_child: Ints, next_sibling: Ints, n: int
 ) -> tuple[Ints, Ints, Ints]:
     """The rows in depth-first order, and each node's slice of that order."""
-    order, starts, ends = np.full(n, NONE), np.zeros_like(parents), np.zeros_like(parents)
+    order, starts, ends = np.full(n, NONE), np.full(len(parents), 0), np.full(len(parents), 0)
     node, n_seen = n, 0
     while node != NONE:
         starts[node] = n_seen

@@ -5,14 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from ...core.compiling import collect
 from ...core.data import Data
 from ...core.mixed_method import MixedMethod
 from ...core.parameters import Rule, Settings, around, parameter, with_parameters
 from ...core.run import Replay, Step
-from ...measures.utility import ACUITY, category_utility, min_variance_ratio, variance_factors
-from .algorithm import Columns, Log, grow
-from .concepts import Hierarchy
-from .story import PSEUDOCODE, CobwebStep, History
+from ...measures.utility import ACUITY, category_utility
+from . import algorithm
+from .concepts import Log
+from .counts import as_table, column_widths
+from .story import CODE, PSEUDOCODE, CobwebStep, Decided, History
+from .tree import DECISION
 
 # At either limit, the log or the concepts' summaries take about 1 GB.
 MAX_ROWS, MAX_COUNTS = 300_000, 50_000_000
@@ -62,27 +65,32 @@ class Cobweb(MixedMethod):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
     skips_missing = True
 
     acuity: float | None = parameter(None, ACUITY, "Acuity", _acuity_slider)
     cutoff: float = parameter(0.0, Rule(at_least=0), "Cutoff", high=0.5, step=0.005)
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
-        values, known = np.nan_to_num(data.local), ~np.isnan(data.values)
-        log = Log(*grow(values, known, self._columns(data), float(self.cutoff)))
-        root = Hierarchy(data, log.moves)[0]
+        self._require_room(data)
+        decisions = algorithm.cobweb(as_table(data, self.acuity), float(self.cutoff))
+        log = Log(data, collect(decisions, DECISION))
+        root = log.root_after(None)
         labels = root.partition()
         utility = category_utility(data, labels, self.acuity)
         history = History(data, log, self.cutoff, labels, utility)
-        yield CobwebStep(data, history, moves=1)
+        yield CobwebStep(data, history, n_decisions=0)
         yield Replay(len(log.decisions), history.step)
-        yield CobwebStep(data, history, moves=None)
+        yield CobwebStep(data, history, n_decisions=None)
         self.root_, self.labels_, self.category_utility_ = root, labels.copy(), utility
 
-    def _columns(self, data: Data) -> Columns:
-        widths = np.full(data.dimensions, 3)
-        for column, kind in data.categories.items():
-            widths[column] = 1 + len(kind.categories)
+    def code_of(self, step: Step) -> list[str]:
+        forks = isinstance(step, Decided) and step.operator == algorithm.FORK
+        return super().code_of(step) + ["if operator == FORK … new_child(tree, node, row)"] * forks
+
+    def _require_room(self, data: Data) -> None:
+        widths = column_widths(data)
         max_rows = min(MAX_ROWS, MAX_COUNTS // int(widths.sum()))
         if len(data) > max_rows:
             widest = int(widths.argmax())
@@ -92,13 +100,6 @@ class Cobweb(MixedMethod):
                 f"{len(data):,}. Take a sample, {advice if widths[widest] > 100 else ''}"
                 "or use KPrototypes."
             )
-        starts = np.cumsum([0, *widths])
-        factors, cells = variance_factors(len(data)), np.ma.masked_invalid(data.local)
-        counts = cells.count(axis=0)
-        variances = (cells.var(axis=0) * counts * factors[counts]).filled(0)
-        variances[variances == 0] = 1
-        acuity, min_ratio = float(self.acuity or 0), min_variance_ratio(len(data))
-        return Columns(starts, data.is_numeric, acuity, min_ratio, factors, variances)
 
     def most_rows(self, data: Data) -> float:
         return 250_000 // data.dimensions

@@ -9,8 +9,8 @@ from ...core.data import Data
 from ...core.numeric import NOISE, TIE, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import count, listed, number, sentence
-from .algorithm import ABSORB, CREATE, FORK, INSERT, MERGE, SPLIT, Log
-from .concepts import Concept, Hierarchy
+from .algorithm import CREATE, FORK, INSERT, JOIN, MERGE, SPLIT
+from .concepts import Concept, Log
 
 PSEUDOCODE = (
     "for each row, from the root down:",
@@ -22,6 +22,16 @@ PSEUDOCODE = (
     "  at a leaf: fork, or join it",
     "clusters: the root's children",
 )
+CHOICE = "= choose(", "return first_best", "return difference"
+CODE = {
+    1: ["tree = new_tree"],
+    3: ["if operator == INSERT … node = host", *CHOICE, "insert = "],
+    4: ["elif operator == CREATE … break", *CHOICE, "create = "],
+    5: ["elif operator == MERGE … node = merged", *CHOICE, "if k > 2 … merge = "],
+    6: ["if operator == SPLIT … continue", *CHOICE, "if children[host] … split = "],
+    7: ["if not children[node] … operator = FORK", "return difference"],
+    8: ["for i in range"],
+}
 OPERATORS = ("insert", "create", "merge", "split")
 
 
@@ -37,23 +47,25 @@ class History:
 
     def step(self, i: int) -> "Decided":
         """The step for the log's decision i."""
-        moves, row, concept, operator, host, second, new = self.log.decisions[i].tolist()
-        scores = zip(OPERATORS, self.log.utilities[i].tolist())
+        row, concept, operator, host, second, *values = self.log.decisions[i].tolist()
+        new, scores = int(self.log.n_concepts[i]), zip(OPERATORS, values)
+        if operator == FORK:
+            host, new = new, new + 1
         utilities = {verb: utility for verb, utility in scores if utility > -np.inf}
-        if operator in (FORK, ABSORB):
+        if operator in (FORK, JOIN):
             utilities = {"fork": utilities["create"]}
-        return Decided(self.data, self, moves, row, concept, operator, host, second, new, utilities)
+        return Decided(self.data, self, i + 1, row, concept, operator, host, second, new, utilities)
 
 
 @record
 class CobwebStep(Step):
-    """The state after the log's first `moves` moves. That is 1 at the start, None at the end."""
+    """The state after the log's first `n_decisions`. That is 0 at the start, None at the end."""
 
     history: History
-    moves: int | None
+    n_decisions: int | None
 
     def caption(self) -> Caption:
-        if self.moves is None:
+        if self.n_decisions is None:
             return 8, "Finish", self._summary()
         first = f"The tree starts as one concept, the root C0, which holds {self.data.name(0)}."
         rest = count(len(self.data) - 1, "row is", "rows are")
@@ -62,7 +74,7 @@ class CobwebStep(Step):
     @property
     def root(self) -> Concept:
         """The tree as it is now."""
-        return Hierarchy(self.data, self.history.log.moves[: self.moves])[0]
+        return self.history.log.root_after(self.n_decisions)
 
     @property
     def labels(self) -> Ints:
@@ -107,7 +119,7 @@ class Decided(CobwebStep):
         concepts = self.concept, self.host, self.second, self.new
         current, host, second, new = (f"C{c}" for c in concepts)
         name = sentence(self.data.name(self.row))
-        if self.operator in (FORK, ABSORB):
+        if self.operator in (FORK, JOIN):
             action = f"{self.verb.title()} {current}"
             return 7, action, f"{name} reaches the leaf {current}. {self._at_leaf()}"
         actions = [f"Insert in {host}", f"Create {new}", f"Merge {host}, {second}", f"Split {host}"]
@@ -125,7 +137,7 @@ class Decided(CobwebStep):
     @property
     def destination(self) -> int:
         """The concept that the row is in after this step."""
-        if self.operator in (SPLIT, ABSORB):
+        if self.operator in (SPLIT, JOIN):
             return self.concept
         return self.host if self.operator == INSERT else self.new
 
@@ -136,7 +148,7 @@ class Decided(CobwebStep):
     def _at_leaf(self) -> str:
         utility, cutoff = number(self.utilities["fork"]), number(self.history.cutoff)
         verdict = f"Keeping them apart has category utility {utility},"
-        if self.operator == ABSORB:
+        if self.operator == JOIN:
             return f"{verdict} not above the cutoff of {cutoff}, so the row joins the leaf."
         return (
             f"{verdict} above the cutoff of {cutoff}, so the leaf forks: C{self.host} takes what "

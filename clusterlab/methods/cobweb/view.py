@@ -71,7 +71,7 @@ class CobwebView(View):
         return Group(concept.name, concept.count, cluster, entries, chosen)
 
     def _utilities(self, ax: Axes, step: CobwebStep) -> None:
-        if step.moves is None:
+        if step.n_decisions is None:
             self._bars(ax, {"result": step.history.utility}, "result")
         elif not isinstance(step, Decided):
             marks.text(ax, (0, 10), "nothing to choose until the next row", ha="left", color=MUTED)
