@@ -12,10 +12,10 @@ from ...core.data import Data
 from ...core.method import Method
 from ...core.parameters import Rule, Settings, parameter, with_parameters
 from ...core.run import Replay, Step
-from ...core.tree import Tree
 from ...measures.pairwise import METRIC
-from .algorithm import condense, probabilities, reachability_tree, select
-from .story import PSEUDOCODE, Compared, CoreMeasured, EdgesBroken, Finished, History
+from . import algorithm
+from .story import CODE, PSEUDOCODE, Compared, CoreMeasured, EdgesBroken, Finished, History
+from .trees import Space
 
 
 def _size_slider(method: "HDBSCAN", data: Data) -> Settings:
@@ -62,6 +62,8 @@ class HDBSCAN(Method):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     min_cluster_size: int = parameter(5, Rule(at_least=2, whole=True), "Least size", _size_slider)
     min_samples: int | None = parameter(
@@ -75,19 +77,24 @@ class HDBSCAN(Method):
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         require_rows(data, self.min_samples, "min_samples")
         size, min_samples = self.min_cluster_size, self._min_samples(data)
-        cores, edges, lengths = reachability_tree(data, self.metric, min_samples)
-        condensed = condense(Tree(edges, lengths, data.label), size)
         leaves_only = self.cluster_selection_method == "leaf"
-        selection = select(condensed, size, leaves_only, self.allow_single_cluster)
-        history = History(self.metric, min_samples, size, cores, edges, condensed, selection)
+        cores, edges, condensed, selection = algorithm.hdbscan(
+            Space(data, self.metric), min_samples, int(size), leaves_only, self.allow_single_cluster
+        )
+        settings = self.metric, min_samples, size, leaves_only
+        history = History(*settings, cores, edges, condensed, selection)
         yield Replay(len(history.examples), partial(CoreMeasured, data, history))
         yield Replay.map(partial(EdgesBroken, data, history), history.levels.tolist())
         yield Replay.map(partial(Compared, data, history), history.forks.tolist())
         yield Finished(data, history)
         self.labels_, self.n_clusters_ = selection.labels.copy(), len(selection.kept)
-        self.probabilities_ = probabilities(condensed, selection)
+        self.probabilities_ = selection.probabilities(condensed)
         self.core_distances_, self.tree_ = cores.copy(), condensed.tree
         self.condensed_tree_ = condensed
+
+    def code_of(self, step: Step) -> list[str]:
+        sheds_too = isinstance(step, EdgesBroken) and step.line == 5 and len(step.fallen)
+        return super().code_of(step) + (CODE[4] if sheds_too else [])
 
     def _min_samples(self, data: Data) -> int:
         return self.min_samples or min(self.min_cluster_size, len(data))

@@ -14,9 +14,9 @@ from ...problems.predicting import asks
 from ...problems.problem import Problem, Random, mistakes_cost_marks, topic
 from ...problems.question import Mistake, Question
 from ..dbscan.questions import MAX_LISTED, MIN_PTS, describe_nearest, distances_to_others
-from .algorithm import CondensedTree
 from .estimator import HDBSCAN
 from .story import Compared, CoreMeasured, EdgesBroken
+from .trees import CondensedTree
 
 OUTCOMES = "it ends", "it sheds points and goes on", "it splits into branches"
 KEEP_OPTIONS = "this branch", "those below"

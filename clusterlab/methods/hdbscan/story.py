@@ -10,7 +10,8 @@ from ...core.numeric import NOISE, TIE, Bools, Floats, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import FEW, count, number, sentence, sizes_listed
 from ...search.neighbors import neighborhood
-from .algorithm import CondensedTree, Selection, condense
+from .algorithm import condense
+from .trees import CondensedTree, Selection, break_edges
 
 PSEUDOCODE = (
     "find each point's core distance",
@@ -21,6 +22,15 @@ PSEUDOCODE = (
     "keep the most stable branches",
     "what no kept branch holds is noise",
 )
+CODE = {
+    1: ["cores = space"],
+    2: ["# The length of an edge … edges, dendrogram ="],
+    3: ["parts = break_edges"],
+    4: ["elif parts.sizes … exits[part] ="],
+    5: ["elif large_parts … branches[part] ="],
+    6: ["for branch in … below[tree.parents", "until_exit = … return"],
+    7: ["clusters = tree.owners … return"],
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +40,7 @@ class History:
     metric: str
     min_samples: int
     min_cluster_size: int
+    leaves_only: bool
     cores: Floats
     edges: Ints
     condensed: CondensedTree
@@ -215,7 +226,7 @@ class Finished(Step):
         return self.history.selection.labels.copy()
 
     def _summary(self) -> str:
-        labels, leaves_only = self.labels, self.history.selection.leaves_only
+        labels, leaves_only = self.labels, self.history.leaves_only
         sizes = np.bincount(labels[labels >= 0])
         return (
             f"The {'tips of the tree' if leaves_only else 'most stable branches'} make "
@@ -231,7 +242,8 @@ class Finished(Step):
                 f"{len(self.data):,}, so every point is noise. Lower the least size."
             )
         sizes, k = range(2, min_size), self.history.min_samples
-        largest = 1 + bisect_left(sizes, True, key=lambda m: len(condense(tree, m)) == 1)
+        parts = break_edges(tree)
+        largest = 1 + bisect_left(sizes, True, key=lambda m: not condense(parts, m)[0].any())
         advice = f"With MinPts at {k:,}, a least size of {largest:,} would split it."
         if largest == 1:
             advice = f"No least size would split it with MinPts at {k:,}."

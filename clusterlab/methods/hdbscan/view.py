@@ -13,8 +13,8 @@ from ...views.style import ACCENT, GREY, INK, MUTED, color
 from ...views.trees import LinkedView, rank_ticks
 from ...views.view import shows
 from ..dbscan.view import MAX_DISCS, draw_neighborhoods
-from .algorithm import CondensedTree
 from .story import Compared, CoreMeasured, EdgesBroken, Finished, History
+from .trees import CondensedTree
 
 MAX_NUMBERED = 12  # clusters whose numbers are written on the tree
 MAX_BRANCHES = 400  # only the largest are drawn; the others would be thinner than a pixel

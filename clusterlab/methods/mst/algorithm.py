@@ -16,10 +16,10 @@ def span(n: int, search: EdgeSearch) -> Iterator[tuple[Ints, Floats]]:
     the tree. Kruskal's method adds such edges one by one, shortest
     first. Here every piece adds its own at once: the tree is the same.
     """
-    pieces = np.arange(n)  # no edges yet: each point is a piece
-    while pieces.min() != pieces.max():  # two or more pieces
-        edges, lengths = search.shortest_edge_from_each(pieces)
-        added = join(pieces, edges)
+    piece_of = np.arange(n)  # no edges yet: each point is a piece
+    while piece_of.min() != piece_of.max():  # two or more pieces
+        edges, lengths = search.shortest_edge_from_each(piece_of)
+        added = join(piece_of, edges)
         yield edges[added], lengths[added]
 
 
@@ -33,22 +33,22 @@ def cut(edges: Ints, k: int) -> Ints:
 
 
 @kernel
-def join(pieces: Ints, edges: Ints) -> Bools:
+def join(piece_of: Ints, edges: Ints) -> Bools:
     """Add each edge that joins two pieces, and say which did."""
     added = np.zeros(len(edges), dtype=np.bool_)
     for e in range(len(edges)):
-        a, b = root(pieces, edges[e, 0]), root(pieces, edges[e, 1])
+        a, b = root(piece_of, edges[e, 0]), root(piece_of, edges[e, 1])
         if a != b:  # otherwise the edge would close a cycle
-            pieces[b], added[e] = a, True
-    for point in range(len(pieces)):
-        pieces[point] = root(pieces, point)
+            piece_of[b], added[e] = a, True
+    for point in range(len(piece_of)):
+        piece_of[point] = root(piece_of, point)
     return added
 
 
 @kernel
-def root(pieces: Ints, point: int) -> int:
+def root(piece_of: Ints, point: int) -> int:
     """Each point refers to another in its piece; the root, to itself."""
-    while pieces[point] != point:
-        pieces[point] = pieces[pieces[point]]  # shorten the way
-        point = pieces[point]
+    while piece_of[point] != point:
+        piece_of[point] = piece_of[piece_of[point]]  # shorten the way
+        point = piece_of[point]
     return point

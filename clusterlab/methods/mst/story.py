@@ -15,8 +15,8 @@ PSEUDOCODE = (
     "each piece is a cluster",
 )
 CODE = {
-    1: ["pieces = np.arange(n)"],
-    2: ["while pieces.min()"],
+    1: ["piece_of = np.arange(n)"],
+    2: ["while piece_of.min()"],
     3: ["edges, lengths = … added = join(", "if a != b … added[e] ="],
     4: ["kept = edges"],
     5: ["clusters = np.arange … return clusters"],
