@@ -13,16 +13,18 @@ from ...core.mixed_method import MixedMethod
 from ...core.numeric import Floats, Ints
 from ...core.pairing import paired_columns
 from ...core.parameters import COUNT, Rule, Settings, around, generator, parameter, with_parameters
-from ..centers import CentersMethod, best_of, k_parameter, reason_to_stop, refill, seed_parameter
+from ...core.run import Step
+from ..centers import CentersMethod, best_of, k_parameter, reason_to_stop, seed_parameter
 from ..narration import Refills
-from .algorithm import Costs
-from .story import PSEUDOCODE, Assigned, PrototypesStep, Started, Updated
+from . import algorithm
+from .story import CODE, PSEUDOCODE, REFILL_CODE, Assigned, PrototypesStep, Started, Updated
+from .table import Table, cheapest_prototypes, plus_plus
 
 
 def _gamma_slider(method: "KPrototypes", data: Data) -> Settings:
     if not (data.categories and data.is_numeric.any()):
         return None
-    default = Costs.of(data, None).gamma
+    default = Table.of(data.local, data.is_numeric, None).gamma
     value = default if method.gamma is None else method.gamma
     return around(default, times=10, notches=4) | {"low": 0, "value": value}
 
@@ -61,6 +63,8 @@ class KPrototypes(CentersMethod, MixedMethod):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     n_clusters: int = k_parameter(8, max_k=8)
     _: KW_ONLY
@@ -71,43 +75,47 @@ class KPrototypes(CentersMethod, MixedMethod):
     random_state: Any = seed_parameter()
 
     def _run(self, data: Data) -> Iterator[PrototypesStep]:
-        costs = Costs.of(data, self.gamma)
-        used_columns = data if costs.gamma else Data(data.values[:, data.is_numeric])
+        table = Table.of(data.local, data.is_numeric, self.gamma)
+        used_columns = data if table.gamma else Data(data.values[:, data.is_numeric])
         require_distinct_rows(used_columns, self.n_clusters)
-        tries = (list(self._run_from(start)) for start in self._row_starts(data, costs))
+        tries = (list(self._run_from(start)) for start in self._row_starts(data, table))
         steps = best_of(tries, lambda steps: steps[-1].cost)
         yield from steps
         last = steps[-1]
         self.labels_, self.prototypes_, self.cost_ = last.labels, last.prototypes, last.cost
-        self.gamma_, self.n_iter_ = costs.gamma, last.round - 1
+        self.gamma_, self.n_iter_ = table.gamma, last.round - 1
         self._origin, self._local_centers = data.origin, last.local_centers
         self._categories, self._is_numeric = data.categories, data.is_numeric
 
     def _run_from(self, start: Started) -> Iterator[Any]:
         yield start
-        data, costs, prototypes = start.data, start.costs, start.local_centers
-        labels, row_costs = costs.nearest(prototypes)
-        yield Assigned(data, prototypes, 1, None, costs, float(row_costs.sum()), len(data))
-        for round in range(1, self.max_iter + 1):
-            previous, before, cost = prototypes, labels, float(row_costs.sum())
-            refills = _refill(labels, row_costs, self.n_clusters)
-            prototypes = costs.prototypes(labels, self.n_clusters)
-            yield Updated(data, prototypes, round, previous, refills, costs, cost)
-            labels, row_costs = costs.nearest(prototypes)
-            changed, cost = int(np.count_nonzero(labels != before)), float(row_costs.sum())
-            stop = reason_to_stop(not changed, False, round == self.max_iter)
-            yield Assigned(data, prototypes, round + 1, stop, costs, cost, changed)
-            if stop:
-                return
+        data, table, prototypes = start.data, start.table, start.local_centers
+        round, cost, refills = 0, 0.0, Refills()
+        for event, value in algorithm.k_prototypes(table, prototypes):
+            if event == "refilled":
+                refills |= {int(cluster): row for cluster, row in value.items()}
+            elif event == "updated":
+                previous, prototypes = prototypes, value
+                yield Updated(data, prototypes, round, previous, refills, table, cost)
+            else:
+                round, changed, cost, refills = round + 1, int(value[0]), float(value[1]), {}
+                stop = reason_to_stop(not changed, False, round > self.max_iter)
+                yield Assigned(data, prototypes, round, stop, table, cost, changed)
+                if stop:
+                    return
 
-    def _row_starts(self, data: Data, costs: Costs) -> Iterator[Started]:
+    def code_of(self, step: Step) -> list[str]:
+        refilled = isinstance(step, Updated) and step.refills
+        return (REFILL_CODE if refilled else []) + super().code_of(step)
+
+    def _row_starts(self, data: Data, table: Table) -> Iterator[Started]:
         if not isinstance(self.init, str):
-            yield Started(data, self._given_centers(data), 0, costs, [], 1)
+            yield Started(data, self._given_centers(data), 0, table, [], 1)
             return
         rng = generator(self.random_state)
         for _ in range(self.n_init):
-            rows = costs.plus_plus(self.n_clusters, rng)
-            yield Started(data, costs.rows(rows), 0, costs, rows, self.n_init)
+            rows = plus_plus(table, self.n_clusters, algorithm.cost, rng)
+            yield Started(data, table.rows(rows), 0, table, rows, self.n_init)
 
     def _given_centers(self, data: Data) -> Floats:
         try:
@@ -129,16 +137,8 @@ class KPrototypes(CentersMethod, MixedMethod):
     def predict(self, X: Any) -> Ints:
         """The cheapest prototype of each row in X. A category that is new matches none."""
         rows = recoded(self._read_new(X), self._categories) - self._origin
-        return Costs(rows, self._is_numeric, self.gamma_).nearest(self._local_centers)[0]
+        table = Table.of(rows, self._is_numeric, self.gamma_)
+        return cheapest_prototypes(table, self._local_centers, algorithm.cost)[0]
 
     def suited_to(self, data: Data) -> dict[str, Any]:
         return super().suited_to(data) | {"gamma": None}
-
-
-def _refill(labels: Ints, row_costs: Floats, k: int) -> Refills:
-    """Give each empty cluster the costliest row that is not alone in its cluster."""
-
-    def errors() -> Floats:
-        return np.where(np.bincount(labels)[labels] > 1, row_costs, -1)
-
-    return refill(np.bincount(labels, minlength=k) == 0, errors, labels.put)

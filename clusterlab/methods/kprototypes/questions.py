@@ -20,9 +20,9 @@ from ...problems.mistakes import COUNTED_MATCHES, STAYED
 from ...problems.predicting import asks
 from ...problems.problem import Problem, Random, topic
 from ...problems.question import Mistake, Question
-from .algorithm import category_counts
 from .estimator import KPrototypes
 from .story import Assigned, Updated
+from .table import category_counts
 
 NUMBERS_ONLY = Mistake("leaving out the categories", "Each category that differs adds γ.")
 CATEGORIES_ONLY = Mistake("leaving out the numbers", "The squared distance counts as well.")
@@ -46,7 +46,7 @@ def cheaper_prototype(step: Assigned, run: Run, index: int) -> Question | None:
         return ask_nearest_center(step, before, noun="prototype")
     if len(step.centers) < 2:
         return None
-    table = step.costs.at(step.local_centers).T
+    table = step.costs.T
     pairs = np.sort(np.argsort(table, kind="stable")[:, :2])  # each row's two cheapest prototypes
     gaps = step.centers[pairs] - data.values[:, None]
     all_squares = np.sum(gaps[..., data.is_numeric] ** 2, axis=2)
@@ -67,7 +67,7 @@ def cheaper_prototype(step: Assigned, run: Run, index: int) -> Question | None:
     if before[row] in pair:
         mistakes[STAYED] = f"prototype {before[row]}"
     if data.is_numeric.any():
-        gamma = number(step.costs.gamma)
+        gamma = number(step.table.gamma)
         facts.append(f"γ is {gamma}.")
         terms = zip(squares, mismatches, costs)
         sums = [f"{number(s)} + {gamma} × {m} = {number(c)}" for s, m, c in terms]
@@ -111,7 +111,7 @@ def new_prototype(step: Updated, run: Run, index: int) -> Question | None:
 def _new_mode(step: Updated, c: int, column: int, old: int) -> Question | None:
     data, labels = step.data, step.labels
     rows = np.flatnonzero(labels == c)
-    counts = category_counts(step.costs.columns[column], labels, len(step.centers))[c]
+    counts = category_counts(step.table.columns[column], labels, len(step.centers))[c]
     commonest = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 6)]
     codes = np.union1d(commonest, [old])
     if len(codes) < 2:

@@ -7,7 +7,8 @@ from ...core.numeric import TIE, Floats, Ints
 from ...core.run import record
 from ...core.words import count, listed, number, sentence, shorten
 from ..narration import Assignment, CentersStep, Update, changes_phrase, first_tie
-from .algorithm import Costs, category_counts
+from .algorithm import cost
+from .table import Table, category_counts, cheapest_prototypes
 
 PSEUDOCODE = (
     "choose k starting prototypes",
@@ -16,16 +17,34 @@ PSEUDOCODE = (
     "  each prototype takes its rows' means and modes",
     "until no row changes cluster",
 )
+CODE = {
+    1: ["def k_prototypes("],
+    3: ["labels, costs =", "if table.is_numeric[j]:  # the squared … gamma * ("],
+    4: ["prototypes, before =", "if table.is_numeric[j]:  # each … counts.argmax"],
+    5: ["labels, costs = … return  #"],
+}
+REFILL_CODE = ["for empty in … labels[row] = empty"]
 
 
 @record
 class PrototypesStep(CentersStep):
     """Its `centers` are the prototypes, with each category as its number."""
 
-    costs: Costs
+    table: Table
 
     def labels_at(self, local_centers: Floats) -> Ints:
-        return self.costs.nearest(local_centers)[0]
+        return cheapest_prototypes(self.table, local_centers, cost)[0]
+
+    @property
+    def costs(self) -> Floats:
+        """Every cost: prototypes × rows."""
+        return cost(self.table, self.local_centers)
+
+    def cost_parts(self) -> tuple[float, int]:
+        """The squared distances and the mismatches, each added up over all rows."""
+        gaps = self.table.columns - self.local_centers.T[:, self.labels]
+        mismatches = int(np.count_nonzero(gaps[~self.data.is_numeric]))
+        return float(np.sum(gaps[self.data.is_numeric] ** 2)), mismatches
 
     @property
     def prototypes(self) -> pd.DataFrame:
@@ -58,7 +77,7 @@ class Started(PrototypesStep):
         if not self.data.categories:
             return "Every column is numeric, so this is k-means: a row costs its squared distance."
         return (
-            f"A row costs its squared distance in the numbers, plus γ = {number(self.costs.gamma)} "
+            f"A row costs its squared distance in the numbers, plus γ = {number(self.table.gamma)} "
             "for each category that differs."
         )
 
@@ -83,15 +102,15 @@ class Assigned(PrototypesStep, Assignment):
     def _sum(self) -> str:
         if not self.data.categories:
             return number(self.cost)
-        squares, mismatches = self.costs.parts(self.local_centers, self.labels)
+        squares, mismatches = self.cost_parts()
         differ = count(mismatches, "mismatch", "mismatches")
         if not self.data.is_numeric.any():
             return differ
-        gamma = number(self.costs.gamma)
+        gamma = number(self.table.gamma)
         return f"{number(squares)} from the numbers + {gamma} × {differ} = {number(self.cost)}"
 
     def _tie(self) -> str:
-        costs = self.costs.at(self.local_centers)
+        costs = self.costs
         if not (tie := first_tie(costs, within=2 * TIE)):  # a cost is a squared distance
             return ""
         row, tied = tie
@@ -109,8 +128,8 @@ class Updated(PrototypesStep, Update):
 
     @property
     def cost(self) -> float:
-        squares, mismatches = self.costs.parts(self.local_centers, self.labels)
-        return squares + self.costs.gamma * mismatches
+        squares, mismatches = self.cost_parts()
+        return squares + self.table.gamma * mismatches
 
     @property
     def text(self) -> str:
@@ -146,6 +165,6 @@ class Updated(PrototypesStep, Update):
         rows = count(int(np.count_nonzero(labels == cluster)), "row")
         if self.data.is_numeric[column]:
             return f"the mean of its {rows}"
-        counts = category_counts(self.costs.columns[column], labels, len(self.centers))[cluster]
+        counts = category_counts(self.table.columns[column], labels, len(self.centers))[cluster]
         tie = "; the earlier category wins a tie" if np.sum(counts == counts.max()) > 1 else ""
         return f"the mode ({counts.max():,} of its {rows}{tie})"

@@ -55,7 +55,7 @@ class PrototypesView(CentersView):
             value = step.local_centers[c, column]
             entry = Entry(self.data.cell(column, step.centers[c, column]))
             if column in self.data.categories and len(rows):
-                fraction = float(np.mean(step.costs.columns[column, rows] == value))
+                fraction = float(np.mean(step.table.columns[column, rows] == value))
                 changed = isinstance(step, Updated) and step.local_previous[c, column] != value
                 entry = Entry(entry.words, f"{fraction:.0%}", fraction, changed)
             entries.append(entry)
