@@ -38,6 +38,11 @@ def is_lower(a: float, b: float) -> bool:
     return a < b * (1 - TIE if b > 0 else 1 + TIE)
 
 
+def first_highest(values: Floats) -> int:
+    """The index of the highest value, or of the first that ties with it."""
+    return first_lowest(-values)
+
+
 def cheapest(costs: Floats, within: float = TIE) -> Ints:
     """The indices that tie for the lowest cost. A cost below 0 counts as 0."""
     return np.flatnonzero(costs <= max(costs.min(), 0) * (1 + within))

@@ -1,7 +1,6 @@
 """Finding each point's nearest centre: where k-means spends its time."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,79 +12,104 @@ RECOUNT_UP_TO = 1000  # so few points are summed again in each round, to match s
 CANCELLATION = 1e4  # an SSE this much smaller than its terms has too much rounding error
 
 
-class Totals(NamedTuple):
-    """Each cluster's totals, which are updated without reading the points that stay in it."""
+class Totals:
+    """Each cluster's size, sum and SSE, updated without reading the points that stay in it."""
 
-    sizes: Ints
-    sums: Floats
-    sse: Floats
-    magnitude: Floats  # the absolute sum of the terms of an SSE, which bounds its rounding error
+    def __init__(self, X: Floats, centers: Floats) -> None:
+        self.X, self.labels, self.centers, k = X, np.full(len(X), NOISE), centers, len(centers)
+        self.sizes, self.sums = np.zeros(k, dtype=np.int64), np.zeros(centers.shape)
+        self.sse, self.magnitude = np.zeros(k), np.zeros(k)  # the absolute sum of an SSE's terms
+
+    @property
+    def are_precise(self) -> bool:
+        return bool((self.magnitude <= CANCELLATION * self.sse).all())
+
+    def move(self, centers: Floats) -> None:
+        """Update the SSE for new centres."""
+        moves, n = centers - self.centers, self.sizes[:, None]
+        self.sse += np.vecdot(moves, n * (centers + self.centers) - 2 * self.sums)
+        self.magnitude += np.vecdot(abs(moves), n * abs(moves) + abs(self.sums))
+        self.centers = centers
+
+    def relabel(self, labels: Ints) -> int:
+        """Update for the points whose label has changed, and return how many they are."""
+        totals = self.sizes, self.sums, self.sse, self.magnitude
+        return sum(
+            _transfer(*totals, self.X[rows], labels[rows], self.labels[rows], self.centers)
+            for rows in pieces(len(labels), self.X.shape[1])
+        )
 
 
 class NearestCenter:
-    """Assigns points to centres round after round, and skips those whose label cannot change.
+    """The clusters of some points, round after round: their `labels`, `sizes`, `sums` and `sse`.
 
     Each point remembers its margin: a lower bound on how much nearer its centre is than any
-    other. Until the centres' moves bring that bound to 0, it keeps its label (Hamerly, 2010).
+    other. Until the centres' moves bring that bound to 0, it is not measured (Hamerly, 2010).
     """
 
-    _centers: Floats
     sizes: Ints
     sums: Floats
 
     def __init__(self, X: Floats) -> None:
-        self.X = X
-        self.labels, self._margins = np.full(len(X), NOISE), np.zeros(len(X))
-        self._parts: list[tuple[slice, Totals]] = []
+        self.X, self.labels = X, np.full(len(X), NOISE)
+        self.nearest_labels, self._margins = np.zeros(len(X), dtype=np.int64), np.zeros(len(X))
+        self._centers = np.empty(0)
+        self._totals: Totals | None = None
 
     def __call__(self, centers: Floats) -> int:
-        """Update `labels`, each cluster's `sums` and `sizes`, and `sse`. Return how many moved."""
-        if not self._parts:
-            self._begin(centers)
-        self._previous, self._centers = self._centers, centers
-        self._columns = centers.T.copy()
-        self._margin_losses = _margin_losses(centers, self._previous)
-        changed = sum(in_parallel(self._assign, self._parts))
-        sizes, sums, sse, _ = zip(*(totals for _, totals in self._parts))
-        self.sizes, self.sums = sum(sizes, ZERO), sum(sums, ZERO)  # new arrays: steps keep them
-        self.sse = math.fsum(sum(sse, ZERO).tolist())
-        return changed
+        """Give each point to its nearest centre. Return how many points changed cluster."""
+        return self.assign(self.nearest_of(centers))
 
-    def _begin(self, centers: Floats) -> None:
-        """Cut the rows into pieces, each with totals of its own, for threads to work on."""
-        for rows in _pieces(self.X, k := len(centers)):
-            zeros = np.zeros(k, dtype=np.int64), np.zeros(centers.shape), np.zeros(k), np.zeros(k)
-            self._parts.append((rows, Totals(*zeros)))
-        self._centers, self._counted = centers, self.labels.copy()
+    def nearest_of(self, centers: Floats) -> Ints:
+        """Each point's nearest centre, in an array that the next call uses again."""
+        losses = _margin_losses(centers, self._centers if len(self._centers) else centers)
+        _find_nearest(self.X, centers, self.nearest_labels, self._margins, losses)
+        self._centers = centers
+        return self.nearest_labels
 
-    def _assign(self, part: tuple[slice, Totals]) -> int:
-        rows, totals = part
-        X, labels, centers = self.X[rows], self.labels[rows], self._centers
-        changed = _relabel(X, labels, self._margins[rows], self._columns, self._margin_losses)
-        _update_totals(totals, X, labels, self._counted[rows], centers, self._previous)
+    def assign(self, labels: Ints) -> int:
+        """Put the points in these clusters. Return how many points changed cluster."""
+        if self._totals and len(labels) > RECOUNT_UP_TO:
+            self._totals.move(self._centers)
+            changed = self._totals.relabel(labels)
+            if self._totals.are_precise:
+                self._read(self._totals)
+                return changed
+        else:
+            changed = int(np.count_nonzero(labels != self.labels))
+        self.labels = labels
+        self._recount()
         return changed
 
     def give(self, row: int, cluster: int) -> None:
         """Put one point in a cluster, whichever centre is nearest."""
-        self.labels[row], self._margins[row] = cluster, 0
+        self.labels[row] = cluster
         self._recount()
+
+    def _recount(self) -> None:
+        self._totals = Totals(self.X, self._centers)
+        self._totals.relabel(self.labels)
+        self._read(self._totals)
+
+    def _read(self, totals: Totals) -> None:
+        self.sizes, self.sums = totals.sizes.copy(), totals.sums.copy()  # steps keep them
+        self.labels, self.sse = totals.labels, math.fsum(totals.sse.tolist())
 
     def movable(self) -> Bools:
         """The points that could leave without emptying their cluster."""
         return self.sizes[self.labels] > 1
 
-    def errors(self) -> Floats:
-        """Each point's squared distance from its centre."""
-        return squared_errors(self.X, self._centers, self.labels)
+    def distances(self) -> Floats:
+        """Each point's distance from the centre of its cluster."""
+        return np.sqrt(squared_errors(self.X, self._centers, self.labels))
+
+    def sse_of(self, labels: Ints) -> float:
+        """The SSE that other labels would have, with the same centres."""
+        return float(squared_errors(self.X, self._centers, labels).sum())
 
     def movable_errors(self) -> Floats:
-        """The `errors`, with −1 for each point that is not `movable`."""
-        return np.where(self.movable(), self.errors(), -1)
-
-    def _recount(self) -> None:
-        k = len(self.sizes)
-        self.sizes = np.bincount(self.labels, minlength=k)
-        self.sums = np.column_stack([np.bincount(self.labels, x, k) for x in self.X.T])
+        """Each point's squared distance to its centre, or −1 if it is not `movable`."""
+        return np.where(self.movable(), squared_errors(self.X, self._centers, self.labels), -1)
 
     def means(self) -> Floats:
         return self.sums / self.sizes[:, None]
@@ -106,42 +130,29 @@ def assigned(X: Floats, centers: Floats) -> NearestCenter:
 
 def nearest_center(X: Floats, centers: Floats) -> Ints:
     """The nearest centre of each point. A tie goes to the lowest number."""
-    labels, margins = np.zeros(len(X), dtype=np.int64), np.zeros(len(X))
-    columns, losses = centers.T.copy(), np.zeros(len(centers))
-    in_parallel(
-        lambda rows: _relabel(X[rows], labels[rows], margins[rows], columns, losses),
-        _pieces(X, len(centers)),
-    )
+    labels = np.zeros(len(X), dtype=np.int64)
+    _find_nearest(X, centers, labels, np.zeros(len(X)), np.zeros(len(centers)))
     return labels
 
 
 def squared_errors(X: Floats, centers: Floats, labels: Ints) -> Floats:
     """Each point's squared distance from the centre of its cluster."""
-    parts = by_rows(lambda part, own: np.sum((part - centers[own]) ** 2, axis=1), X, labels)
-    return np.concatenate(parts)
+
+    def errors(part: Floats, own: Ints) -> Floats:
+        differences = part - centers.take(own, axis=0)
+        return np.einsum("ij,ij->i", differences, differences)
+
+    return np.concatenate(by_rows(errors, X, labels))
 
 
-def _pieces(X: Floats, k: int) -> list[slice]:
-    """The rows for each thread that measures X against k centres. Margins save half the work."""
-    return pieces(len(X), (X.shape[1] + 2) * (k + 2) // 2)
-
-
-def _update_totals(
-    totals: Totals, X: Floats, labels: Ints, counted: Ints, centers: Floats, previous: Floats
+def _find_nearest(
+    X: Floats, centers: Floats, labels: Ints, margins: Floats, losses: Floats
 ) -> None:
-    """Update for the centres' move, then for the points whose label differs from `counted`."""
-    if len(X) > RECOUNT_UP_TO:
-        sizes, sums, sse, magnitude = totals
-        moves, n = centers - previous, sizes[:, None]
-        sse += np.vecdot(moves, n * (centers + previous) - 2 * sums)
-        magnitude += np.vecdot(abs(moves), n * abs(moves) + abs(sums))
-        _transfer(*totals, X, labels, counted, centers)
-        if (magnitude <= CANCELLATION * sse).all():
-            return
-    for total in totals:
-        total.fill(0)
-    counted.fill(NOISE)
-    _transfer(*totals, X, labels, counted, centers)
+    columns = centers.T.copy()
+    in_parallel(
+        lambda rows: _relabel(X[rows], labels[rows], margins[rows], columns, losses),
+        pieces(len(X), (X.shape[1] + 2) * (len(centers) + 2) // 2),  # margins save half the work
+    )
 
 
 @kernel
@@ -154,8 +165,9 @@ def _transfer(
     labels: Ints,
     counted: Ints,
     centers: Floats,
-) -> None:
+) -> int:
     """Add each point whose label changed to its new cluster, and take it from its old one."""
+    changed = 0
     for i in range(len(X)):
         if labels[i] == counted[i]:
             continue
@@ -168,7 +180,8 @@ def _transfer(
                 sizes[c] += sign
                 sse[c] += sign * squared
                 magnitude[c] += squared
-        counted[i] = labels[i]
+        counted[i], changed = labels[i], changed + 1
+    return changed
 
 
 @kernel
@@ -187,15 +200,15 @@ def _margin_losses(centers: Floats, previous: Floats) -> Floats:
 
 
 @kernel
-def _relabel(X: Floats, labels: Ints, margins: Floats, centers: Floats, losses: Floats) -> int:
-    """Measure, a tile at a time, the points whose margin is 0 or less. Return how many moved."""
+def _relabel(X: Floats, labels: Ints, margins: Floats, centers: Floats, losses: Floats) -> None:
+    """Measure, a tile at a time, the points whose margin is 0 or less."""
     to_measure, count = np.empty(len(X), dtype=np.uint64), 0
     for i in range(len(X)):
         margins[i] = margin = margins[i] - losses[labels[i]]
         to_measure[np.uint64(count)] = i
         count += margin <= 0
     # Rows whose length is a power of two would cause cache conflicts.
-    changed, tile = 0, np.empty((X.shape[1], TILE + 8))
+    tile = np.empty((X.shape[1], TILE + 8))
     for start in range(0, count, TILE):
         rows = to_measure[start : min(start + TILE, count)]
         for p, row in enumerate(rows):
@@ -203,9 +216,7 @@ def _relabel(X: Floats, labels: Ints, margins: Floats, centers: Floats, losses: 
                 tile[j, p] = X[row, j]
         nearest, gaps = _two_nearest(tile, len(rows), centers)
         for p, row in enumerate(rows):
-            changed += int(nearest[p]) != labels[row]
             labels[row], margins[row] = int(nearest[p]), gaps[p]
-    return changed
 
 
 @kernel

@@ -1,11 +1,11 @@
-"""k-means: give each point to its nearest centre, move each centre to
-the mean of its points, and repeat. Neither step can raise the SSE, the
-sum of squared distances from points to centres, so the loop ends.
+"""k-means: give each point to its nearest centre, move each centre
+to the mean of its points, and repeat. Neither step can raise the sum
+of squared distances from points to centres (SSE), so the loop ends.
 """
 
 import numpy as np
 
-from ...core.numeric import Floats, first_lowest
+from ...core.numeric import Floats, first_highest
 from ...search.nearest import NearestCenter
 from ..centers import Events
 
@@ -18,8 +18,9 @@ def k_means(clusters: NearestCenter, centers: Floats) -> Events:
         if changed == 0:  # no point changed cluster
             return
 
-        for empty in np.flatnonzero(clusters.sizes == 0):
-            point = worst_fitted(clusters)  # an empty cluster has no mean
+        # An empty cluster has no mean, so it takes a point.
+        for empty in np.flatnonzero(clusters.sizes == 0).tolist():
+            point = worst_fitted(clusters)
             clusters.give(point, empty)
             yield "refilled", {empty: point}
 
@@ -28,6 +29,7 @@ def k_means(clusters: NearestCenter, centers: Floats) -> Events:
 
 
 def worst_fitted(clusters: NearestCenter) -> int:
-    """The point furthest from its centre, of those that are not alone."""
-    distances = np.sqrt(clusters.errors())
-    return first_lowest(np.where(clusters.movable(), -distances, 1))
+    """The point that is furthest from its own centre."""
+    distances = clusters.distances()
+    distances[~clusters.movable()] = -1  # alone in its cluster
+    return first_highest(distances)

@@ -96,7 +96,7 @@ def as_steps(
     round, previous, sse, refills = 0, centers, 0.0, Refills()
     for event, value in events:
         if event == "refilled":
-            refills |= {int(cluster): row for cluster, row in value.items()}
+            refills |= value
         elif event == "moved":
             previous, centers = centers, value
             yield Moved(data, centers, round, previous, refills, sse, assign.sizes)

@@ -8,22 +8,25 @@ import numpy as np
 
 from ...core.checks import count_distinct_rows, require_distinct_rows
 from ...core.data import Data
-from ...core.numeric import NOISE, Floats
+from ...core.numeric import Floats
 from ...core.parameters import COUNT, Settings, parameter, with_parameters
 from ...core.run import Step
-from ...search.nearest import assigned
+from ...search.nearest import NearestCenter, assigned
 from ...search.seeding import SEEDINGS, sklearn_generator
 from ..centers import TOL, KMeansLike, best_of
-from ..narration import Start, Stop
-from .algorithm import Progress, RunningMeans
-from .story import PSEUDOCODE, Drawn, Finished, Moved
-
-DRAWS_BEFORE_REFILL = 100  # after this many draws per cluster, an empty cluster is refilled
-TOO_FEW_TO_SAMPLE = 50
+from ..narration import Refills, Start, Stop
+from . import algorithm
+from .running import Batch, Batches, Clusters, Progress
+from .story import CODE, OUT_OF_BATCHES_CODE, PSEUDOCODE, REFILL_CODE, Drawn, Finished, Moved
 
 
 def _batch_slider(method: "MiniBatchKMeans", data: Data) -> Settings:
     return {"value": min(method.batch_size, len(data)), "high": min(len(data), 2048)}
+
+
+def _mean_variance(data: Data) -> float:
+    """The variance of a column, on average."""
+    return assigned(data.local, data.local[:1]).mean_variance()
 
 
 @with_parameters
@@ -65,6 +68,8 @@ class MiniBatchKMeans(KMeansLike):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
     safe_parameters: ClassVar = {"n_init": 3}
     start_depends_on = ("n_clusters",)  # the seed also chooses the batches
 
@@ -78,32 +83,32 @@ class MiniBatchKMeans(KMeansLike):
         n, rng = len(data), sklearn_generator(self.random_state)
         size = min(self.batch_size, n)
         yield (start := self._best_start(data, rng))
-        means, labels = RunningMeans(start.local_centers), np.full(size, NOISE)
-        progress = Progress(n, size, self.tol and self.tol * data.local.var(axis=0).mean())
-        seen, rows = np.zeros(n, dtype=bool), np.arange(n)
-        stop: Stop = "tol"
-        for round in range(1, self.max_iter * n // size + 1):
-            if size < n or n > TOO_FEW_TO_SAMPLE:
-                rows, labels = np.sort(rng.random(size) * n).astype(np.int64), np.full(size, NOISE)
-            seen[rows] = True
-            # After only a few draws, a cluster may be empty just by chance.
-            may_refill = round * size >= DRAWS_BEFORE_REFILL * self.n_clusters or bool(seen.all())
-            previous = means.centers
-            sse, refills = means.learn(data.local.take(rows, axis=0), labels, may_refill=may_refill)
-            refills = {cluster: rows[index] for cluster, index in refills.items()}
-            yield Drawn(data, previous, round, rows, sse)
-            yield Moved(data, means.centers, round, previous, refills, rows, means.sizes.copy())
-            if progress.has_stalled(sse, means.centers - previous) and means.sizes.all():
-                self._set_results(data.local, data.origin, means)
-                if np.bincount(self.labels_, minlength=self.n_clusters).all():
-                    break
-                means.forget_all_but(self.labels_)
-                progress.n_stalled = 0
-        else:
-            stop = "max_iter"
-            self._set_results(data.local, data.origin, means)
+        clusters = Clusters(start.local_centers)
+        batches = Batches(data.local, size, self.max_iter * n // size, rng)
+        progress = Progress(n, size, self.tol and self.tol * _mean_variance(data))
+        round, centers, refills, final = 0, start.local_centers, Refills(), None
+        for event, value in algorithm.mini_batch_k_means(batches, clusters, progress):
+            rows = batches.rows
+            if event == "assigned":
+                round, refills = round + 1, {}
+                yield Drawn(data, centers, round, rows, value)
+            elif event == "refilled":
+                refills |= {cluster: rows[index] for cluster, index in value.items()}
+            elif event == "moved":
+                previous, centers = centers, value
+                yield Moved(data, centers, round, previous, refills, rows, clusters.sizes.copy())
+            else:
+                final = value
+        self._set_results(final or assigned(data.local, centers), data.origin, clusters)
         self.n_steps_, self.n_iter_ = round, -(-round * size // n)
-        yield Finished(data, means.centers, round, stop, self.inertia_, int(seen.sum()))
+        stop: Stop = "tol" if final else "max_iter"
+        yield Finished(data, centers, round, stop, self.inertia_, int(batches.seen.sum()))
+
+    def code_of(self, step: Step) -> list[str]:
+        if isinstance(step, Moved) and step.refills:
+            return [*REFILL_CODE, *self.code[step.line]]
+        is_cut_short = isinstance(step, Finished) and step.stop == "max_iter"
+        return OUT_OF_BATCHES_CODE if is_cut_short else self.code[step.line]
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Learn from X as one more batch of new points. `labels_` and `inertia_` are X's."""
@@ -120,12 +125,13 @@ class MiniBatchKMeans(KMeansLike):
                 require_distinct_rows(data, self.n_clusters)
             start = self._best_start(data, sklearn_generator(self.random_state))
             self._match_columns(data, reset=True)
-            self._origin, self._means = data.origin, RunningMeans(start.local_centers)
+            self._origin, self._clusters = data.origin, Clusters(start.local_centers)
             self.n_steps_, self.n_iter_ = 0, 1
-        may_refill = self._means.sizes.sum() + len(data) >= DRAWS_BEFORE_REFILL * self.n_clusters
-        batch = data.values - self._origin
-        self._means.learn(batch, np.full(len(batch), NOISE), may_refill=may_refill)
-        self._set_results(batch, self._origin, self._means)
+        clusters, batch = self._clusters, Batch(data.values - self._origin)
+        may_refill = clusters.sizes.sum() + len(data) >= algorithm.ENOUGH * self.n_clusters
+        for _ in algorithm.learn(batch, clusters, may_refill):
+            pass
+        self._set_results(assigned(batch.points, clusters.centers), self._origin, clusters)
         self.n_steps_ += 1
         return self
 
@@ -155,7 +161,6 @@ class MiniBatchKMeans(KMeansLike):
         sample = data.local[np.random.RandomState(rng.bit_generator).randint(len(data), size=size)]
         return sample if count_distinct_rows(Data(sample), k) == k else data.local
 
-    def _set_results(self, local: Floats, origin: Floats, means: RunningMeans) -> None:
-        assign = assigned(local, means.centers)
-        self.labels_, self.inertia_, self._means = assign.labels, assign.sse, means
-        self._set_centers(means.centers, origin)
+    def _set_results(self, final: NearestCenter, origin: Floats, clusters: Clusters) -> None:
+        self.labels_, self.inertia_, self._clusters = final.labels, final.sse, clusters
+        self._set_centers(clusters.centers.copy(), origin)

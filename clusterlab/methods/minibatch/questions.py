@@ -10,7 +10,7 @@ from ...problems.centers import ask_nearest_center, ask_new_center, longest_move
 from ...problems.forms import Number
 from ...problems.predicting import asks
 from ...problems.question import Mistake, Question
-from .estimator import TOO_FEW_TO_SAMPLE
+from .running import TOO_FEW_TO_SAMPLE
 from .story import Drawn, Finished, Moved
 
 FORGOT = Mistake("forgetting the earlier batches", "A centre is the mean of all its draws so far.")

@@ -16,6 +16,14 @@ PSEUDOCODE = (
     "until SSE stops falling",
     "assign all the points",
 )
+CODE = {
+    1: ["def mini_batch_k_means … ) -> Events"],
+    3: ["nearest = assigned … yield", "for batch in"],
+    4: ["used = sizes … yield"],
+    6: ["settled = … return"],
+}
+REFILL_CODE = ["if may_refill … yield"]
+OUT_OF_BATCHES_CODE = ["for batch in", "final = assigned"]
 
 
 @record

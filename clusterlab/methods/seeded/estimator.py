@@ -9,15 +9,18 @@ import numpy as np
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.guidance import Guidance
-from ...core.numeric import Bools, Floats, Ints
+from ...core.numeric import Ints
 from ...core.parameters import Control, Menu, Rule, Slider, generator, parameter, with_parameters
 from ...core.run import Step
 from ...core.words import count
+from ...search.nearest import NearestCenter
 from ...search.seeding import add_centers
 from ..centers import k_parameter
-from ..guided import GuidedAssigner, GuidedKMeans
-from ..kmeans.estimator import Try
-from .story import PSEUDOCODE, SeededAssigned, SeededStart
+from ..guided import GuidedKMeans, GuidedMoved
+from ..kmeans.estimator import Try, as_steps
+from ..kmeans.story import Moved
+from . import algorithm
+from .story import CODE, KEEP_CODE, PSEUDOCODE, REFILL_CODE, SeededAssigned, SeededStart
 
 SEED_OPTIONS = {"may move": False, "stay put": True}
 
@@ -54,6 +57,8 @@ class SeededKMeans(GuidedKMeans):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
     guided_by = ("y",)
 
     n_clusters: int = k_parameter(2)
@@ -79,13 +84,27 @@ class SeededKMeans(GuidedKMeans):
         self.cluster_of_class_ = dict(guidance.classes)
 
     def _try(self, start: SeededStart) -> Try:
-        assign = KeepSeeds(start.data.local, start.guidance, self.keep_seeds)
-        return self._guided_try(start, assign, SeededAssigned)
+        data, centers, guidance = start.data, start.local_centers, start.guidance
+        clusters, (seeds, classes) = NearestCenter(data.local), guidance.seeds.T
+        events = algorithm.seeded_k_means(clusters, centers, seeds, classes, self.keep_seeds)
+        steps: list[Step] = [start]
+        for step in as_steps(events, data, centers, clusters, self.max_iter, self.tol):
+            rows = np.flatnonzero(clusters.labels != clusters.nearest_labels)
+            overruled = {"overruled": rows, "overruled_labels": clusters.labels[rows]}
+            kind: Any = GuidedMoved if isinstance(step, Moved) else SeededAssigned
+            steps.append(kind(**vars(step), **overruled, guidance=guidance, penalty=0.0))
+        return steps, clusters
+
+    def code_of(self, step: Step) -> list[str]:
+        lines = self.code[step.line]
+        if isinstance(step, Moved) and step.refills:
+            return [*REFILL_CODE, *lines]
+        return [*lines, *KEEP_CODE] if self.keep_seeds and step.line in (3, 5) else lines
 
     def _seeded_starts(self, data: Data, guidance: Guidance, k: int) -> Iterator[SeededStart]:
         rows, clusters = guidance.seeds.T
         seeded = np.isin(np.arange(k), clusters)
-        means = [data.local[rows[clusters == c]].mean(axis=0) for c in np.flatnonzero(seeded)]
+        means = algorithm.seed_means(data.local, rows, clusters)
         rng = generator(self.random_state)
         if seeded.all():
             yield SeededStart(data, np.array(means), 0, "given", 1, guidance)
@@ -108,22 +127,6 @@ class SeededKMeans(GuidedKMeans):
         if changes.get("keep_seeds") in SEED_OPTIONS:
             changes["keep_seeds"] = SEED_OPTIONS[changes["keep_seeds"]]
         return super().adjusted(**changes)
-
-
-class KeepSeeds(GuidedAssigner):
-    """Holds each seed in its own cluster, if asked to `keep` them."""
-
-    def __init__(self, X: Floats, guidance: Guidance, keep: bool) -> None:
-        rows, self.clusters = (guidance.seeds if keep else guidance.seeds[:0]).T
-        super().__init__(X, guidance, rows)
-
-    def choose(self, squared: Floats) -> Ints:
-        return self.clusters
-
-    def movable(self) -> Bools:
-        movable = super().movable()
-        movable[self.rows] = False
-        return movable
 
 
 def _require_free_rows(free: int, unseeded: int) -> None:
