@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn import cluster
 
 import clusterlab as cl
+from clusterlab.core.source import lines_with, source_of
 
 from .helpers import cloud, grids, partition
 
@@ -149,3 +150,12 @@ def test_running_totals_equal_totals_made_afresh(trouble, d):
         squared = np.sum((local[:, None] - assigned.local_centers) ** 2, axis=2)
         assert assigned.sse == pytest.approx(squared.min(axis=1).sum(), rel=1e-9, abs=1e-18)
     assert np.array_equal(run.model.labels_, run[-1].labels)
+
+
+@pytest.mark.parametrize("kind", [cl.KMeans, cl.SeededKMeans, cl.MiniBatchKMeans])
+def test_the_rule_for_empty_clusters_is_lit_only_when_it_runs(kind):
+    run, source = kind(3, init=[2, 11, 50]).steps([1, 2, 4, 11, 12]), source_of(kind)
+    lines = source.splitlines()
+    lit = ["".join(lines[i - 1] for i in lines_with(source, run.model.code_of(s))) for s in run]
+    assert [i for i, text in enumerate(lit) if "for empty" in text] == [2]
+    assert "# the means" in lit[2] and "# the means" in lit[4]

@@ -46,15 +46,17 @@ def plus_plus(X: Floats, k: int, rng: np.random.Generator) -> Floats:
 
 def add_centers(X: Floats, centers: Floats, k: int, rng: np.random.Generator) -> Floats:
     """Continue k-means++ from some centres, until there are k."""
-    chosen, squared = list(centers), np.full(len(X), np.inf)
-    outcomes = np.empty((2 + int(np.log(k)), len(X)))
+    chosen = list(centers)
+    squared = np.full(len(X), np.inf)  # D²: each point's squared distance from its nearest centre
+    n_candidates = 2 + int(np.log(k))
+    outcomes = np.empty((n_candidates, len(X)))  # what D² would become with each candidate
     for center in centers:
         (totals,) = _try_candidates(X, center[None], squared, outcomes)
         squared[:] = outcomes[0]
-    for fractions in rng.random((k - len(centers), len(outcomes))):
-        candidates = X.take(_draw(squared, totals, fractions), axis=0)
+    while len(chosen) < k:
+        candidates = X[_draw(squared, totals, rng.random(n_candidates))]  # in proportion to D²
         tile_totals = _try_candidates(X, candidates, squared, outcomes)
-        best = first_lowest(tile_totals.sum(axis=1))
+        best = first_lowest(tile_totals.sum(axis=1))  # the lowest SSE
         chosen.append(candidates[best])
         squared[:], totals = outcomes[best], tile_totals[best]
     return np.array(chosen)
