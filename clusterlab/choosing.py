@@ -3,7 +3,7 @@
 Each function returns its suggestion with the curve behind it. `cl.plots.choice` draws that.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -19,6 +19,7 @@ from .core.mixed import as_mixed
 from .core.mixed_method import MixedMethod
 from .core.numeric import TIE, Floats, Ints, first_lowest
 from .core.parameters import Rule, generator, k_name
+from .core.threads import interruptible
 from .core.words import Finding, count, number
 from .measures.pairwise import checked_data, require_directions
 from .methods.kmeans.estimator import KMeans
@@ -152,7 +153,7 @@ def pca(X: Any) -> KChoice:
     4
     """
     data = _read_points(X, "PCA")
-    variances = np.linalg.svd(_centered(data) / data.extent, compute_uv=False) ** 2
+    variances = _decomposed(data, lambda X: np.linalg.svdvals(X / data.extent)) ** 2
     if not variances.any():
         raise ValueError("PCA needs at least 2 distinct points, but X has only 1.")
     explained = variances[variances > 1e-20 * variances[0]] / variances.sum()
@@ -253,8 +254,10 @@ def _sse_curve(data: Data, ks: range, method: Any) -> Floats:
     return np.array([measures.sse(data, labels) for labels in _labelings(data, ks, method)])
 
 
-def _centered(data: Data) -> Floats:
-    return data.local - data.local.mean(axis=0)
+def _decomposed(data: Data, decompose: Callable[[Floats], Floats]) -> Floats:
+    """Apply a singular value decomposition to the centred points."""
+    X = data.local - data.local.mean(axis=0)
+    return interruptible(lambda: decompose(X), X.size * (100 + 4 * min(X.shape)))
 
 
 def _as_curve(values: Any, index: range, name: str, index_name: str = "k") -> pd.Series:
@@ -262,8 +265,7 @@ def _as_curve(values: Any, index: range, name: str, index_name: str = "k") -> pd
 
 
 def _reference_samples(data: Data, n: int, rng: np.random.Generator) -> Iterator[Data]:
-    points = _centered(data)
-    rotated = points @ np.linalg.svd(points, full_matrices=False)[2].T
+    rotated = _decomposed(data, lambda X: X @ np.linalg.svd(X, full_matrices=False)[2].T)
     for _ in range(n):
         yield Data(rng.random(rotated.shape) * np.ptp(rotated, axis=0))
 

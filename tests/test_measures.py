@@ -222,3 +222,15 @@ def test_hopkins():
         m.hopkins([3, 3, 3])
     with pytest.raises(ValueError, match="n_samples must be"):
         m.hopkins(SIX, 7)
+
+
+def test_too_many_sets_are_refused_before_their_table_is_made():
+    with pytest.raises(ValueError, match="the limit for 40,000 columns is 2,500"):
+        cl.measures.jaccard([{item} for item in range(40_000)])
+
+
+def test_a_silhouette_in_pieces_is_that_of_the_distance_matrix():
+    rng = np.random.default_rng(0)
+    X, labels = rng.normal(size=(1500, 20)), rng.integers(-1, 400, 1500)
+    expected = cl.measures.silhouette_samples(cl.measures.euclidean(X), labels, "precomputed")
+    assert cl.measures.silhouette_samples(X, labels) == pytest.approx(expected, nan_ok=True)

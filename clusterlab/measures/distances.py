@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.data import Data
 from ..core.mixed import as_measured
 from ..core.pairing import as_pandas, paired_rows, row_names
 from ..core.words import count
-from .pairwise import square
+from .pairwise import require_comparable, square
 
 
 def euclidean(a: Any, b: Any = None) -> Any:
@@ -100,8 +101,12 @@ def _membership_table(sets: Any) -> Any:
     """Sets as a table with a column for each item."""
     if not all(isinstance(items, Set) for items in sets):
         raise ValueError("Some points are sets and some are not. Give all in the same form.")
-    all_items = set().union(*sets) or {None}
-    rows = [[item in items for item in all_items] for items in sets]
+    column = {item: j for j, item in enumerate(set().union(*sets) or {None})}
+    shape = len(sets), len(column)
+    require_comparable(Data(np.broadcast_to(0.0, shape)), "This")  # before the table takes memory
+    rows = np.zeros(shape, dtype=bool)
+    for row, items in zip(rows, sets):
+        row[[column[item] for item in items]] = True
     return pd.DataFrame(rows, sets.index) if isinstance(sets, pd.Series) else rows
 
 

@@ -1,6 +1,7 @@
 """Scores that need no classes: are the clusters tight and far apart, and are there any at all?"""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.spatial.distance import cdist
 from ..core.checks import as_data, refuse_disguised_matrix
 from ..core.numeric import NOISE, TIE, Floats, Ints, kernel
 from ..core.parameters import Rule, generator
+from ..core.threads import in_parallel, interruptible, pieces
 from .columns import TILE, measure
 from .labels import read_clusters
 from .pairwise import between, checked_data, require_directions
@@ -76,8 +78,7 @@ def silhouette_samples(X: Any, labels: Any, metric: str = "euclidean") -> Floats
     """
     clusters = _Clusters(X, labels, metric, "The silhouette")
     if metric == "euclidean":
-        columns = clusters.data.values[clusters.rows].T.copy()
-        inside, b = _euclidean_sums(columns, clusters.starts, clusters.sizes)
+        inside, b = clusters.euclidean_sums()
     else:
         inside, b, _ = clusters.distance_sums()
     others = clusters.sizes[clusters.labels] - 1
@@ -183,9 +184,13 @@ def hopkins(X: Any, n_samples: int | None = None, random_state: Any = 0) -> floa
         raise ValueError("The Hopkins statistic needs at least 2 distinct points, but X has 1.")
     m = n_samples or min(max(n // 10, 10), 1000, n)
     # A derived seed: data made from the same seed would lie exactly on the random positions.
-    rng, tree = np.random.default_rng(generator(random_state).integers(2**63)), KDTree(points)
-    u = tree.query(rng.uniform(tree.mins, tree.maxes, (m, d)))[0]
-    w = tree.query(points[rng.choice(n, m, replace=False)], 2)[0][:, 1]
+    rng = np.random.default_rng(generator(random_state).integers(2**63))
+    tree = interruptible(lambda: KDTree(points), 200 * points.size)
+    positions = rng.uniform(tree.mins, tree.maxes, (m, d))
+    sample = points[rng.choice(n, m, replace=False)]
+    parts = pieces(m, 4 * points.size)  # among many columns or copies, a query reads every point
+    u = np.vstack(in_parallel(lambda part: tree.query(positions[part], [1])[0], parts))
+    w = np.vstack(in_parallel(lambda part: tree.query(sample[part], [2])[0], parts))
     scale = max(u.max(), w.max())  # so that the powers cannot overflow
     u_sum, w_sum = np.sum((u / scale) ** d), np.sum((w / scale) ** d)
     return float(u_sum / (u_sum + w_sum))
@@ -222,6 +227,9 @@ class _Clusters:
 
     def centered(self) -> tuple[Floats, Floats]:
         """Each cluster's mean minus the first point, and each point minus its cluster's mean."""
+        return interruptible(self._centered, 100 * self.data.values.size)
+
+    def _centered(self) -> tuple[Floats, Floats]:
         points = self.data.values[self.rows]
         firsts = points[self.starts]
         points -= firsts[self.labels]  # avoids rounding error in a cluster that is far from 0
@@ -250,6 +258,13 @@ class _Clusters:
             across += sums[~is_own].sum()
         return inside, nearest, across
 
+    def euclidean_sums(self) -> Floats:
+        """The first two results of `distance_sums`, several times faster."""
+        columns = self.data.values[self.rows].T.copy()
+        sums = partial(_euclidean_sums, columns, self.labels, self.starts, self.sizes)
+        parts = pieces(len(self.rows), len(self.rows) * (len(columns) + 8))
+        return np.hstack(in_parallel(lambda part: sums(part.start, part.stop), parts))
+
 
 def _zero_divisor_message(score: str, divisor: str) -> str:
     return (
@@ -259,41 +274,23 @@ def _zero_divisor_message(score: str, divisor: str) -> str:
 
 
 @kernel
-def _euclidean_sums(columns: Floats, starts: Ints, sizes: Ints) -> tuple[Floats, Floats]:
-    """The first two results of `distance_sums`, measuring each distance only once."""
-    n = columns.shape[1]
-    inside, nearest = np.zeros(n), np.full(n, np.inf)
-    for c in range(len(starts)):
-        end = starts[c] + sizes[c]
-        to_c = np.zeros(end)
-        for low in range(starts[c], end, TILE):
-            high = min(low + TILE, end)
-            for other in range(c):
-                first = starts[other]
-                to_other = _totals(columns, first, first + sizes[other], low, high, to_c)
-                for p in range(high - low):
-                    nearest[low + p] = min(nearest[low + p], to_other[p] / sizes[other])
-            _totals(columns, low, high, low, high, to_c)
-            to_earlier = _totals(columns, starts[c], low, low, high, to_c)
-            for p in range(high - low):
-                to_c[low + p] += to_earlier[p]
-        for i in range(starts[c]):
-            nearest[i] = min(nearest[i], to_c[i] / sizes[c])
-        for i in range(starts[c], end):
-            inside[i] = to_c[i]
+def _euclidean_sums(
+    columns: Floats, labels: Ints, starts: Ints, sizes: Ints, first: int, end: int
+) -> tuple[Floats, Floats]:
+    """`euclidean_sums` for the points from `first` to `end`, a tile of them at a time."""
+    inside, nearest = np.zeros(end - first), np.full(end - first, np.inf)
+    for low in range(0, end - first, TILE):
+        n = min(TILE, end - first - low)
+        squared, totals = np.empty(n), np.zeros(n)
+        for c in range(len(starts)):
+            for i in range(starts[c], starts[c] + sizes[c]):
+                measure(columns, i, columns, first + low, squared)
+                for p in range(n):
+                    totals[p] += np.sqrt(squared[p])
+            for p in range(n):
+                if labels[first + low + p] == c:
+                    inside[low + p] = totals[p]
+                else:
+                    nearest[low + p] = min(nearest[low + p], totals[p] / sizes[c])
+                totals[p] = 0
     return inside, nearest
-
-
-@kernel
-def _totals(columns: Floats, first: int, end: int, low: int, high: int, by_row: Floats) -> Floats:
-    """For the distances [first:end, low:high], add row sums to `by_row`; return column sums."""
-    by_column, squared = np.zeros(high - low), np.empty(high - low)
-    for i in range(first, end):
-        measure(columns, i, columns, low, squared)
-        total = 0.0
-        for p in range(len(squared)):
-            distance = np.sqrt(squared[p])
-            by_column[p] += distance
-            total += distance
-        by_row[i] += total
-    return by_column

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.checks import as_data
 from ..core.numeric import TIE, ZERO, Floats, Ints, kernel
+from ..core.threads import in_parallel, pieces
 from .columns import measure
 
 
@@ -77,8 +78,11 @@ def as_weights(weights: Any, parameter: str = "weights") -> Floats:
 
 
 def match(X: Floats, weights: Floats) -> Matches:
-    units = np.ascontiguousarray(weights.reshape(-1, weights.shape[2]))
-    return Matches(*_two_best(X, units), weights.shape[1])
+    columns = weights.reshape(-1, weights.shape[2]).T.copy()
+    parts = pieces(len(X), columns.shape[1] * (len(columns) + 8))
+    found = in_parallel(lambda rows: _two_best(X[rows].T.copy(), columns), parts)
+    first, second, distance = map(np.concatenate, zip(*found))
+    return Matches(first, second, distance, weights.shape[1])
 
 
 def _checked_matches(X: Any, weights: Any) -> Matches:
@@ -92,14 +96,15 @@ def _checked_matches(X: Any, weights: Any) -> Matches:
 
 
 @kernel
-def _two_best(X: Floats, units: Floats) -> tuple[Ints, Ints, Floats]:
-    first, second = np.zeros(len(X), dtype=np.int64), np.zeros(len(X), dtype=np.int64)
-    distance, squared = np.empty(len(X)), np.empty(len(units))
-    points, columns = X.T.copy(), units.T.copy()
-    for i in range(len(X)):
+def _two_best(points: Floats, columns: Floats) -> tuple[Ints, Ints, Floats]:
+    """Each column of `points` is a point, and each of `columns` a unit."""
+    n = points.shape[1]
+    first, second = np.zeros(n, dtype=np.int64), np.zeros(n, dtype=np.int64)
+    distance, squared = np.empty(n), np.empty(columns.shape[1])
+    for i in range(n):
         measure(points, i, columns, ZERO, squared)
         a, b, best, next_best = 0, 0, np.inf, np.inf
-        for u in range(len(units)):
+        for u in range(len(squared)):
             if squared[u] < next_best * (1 - 2 * TIE):
                 if squared[u] < best * (1 - 2 * TIE):
                     a, b, best, next_best = u, a, squared[u], best

@@ -1,5 +1,6 @@
 """The global optimum of the k-means objective, found by trying every partition."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.special import stirling2
 
 from ..core.checks import as_data, refuse_disguised_matrix, require_distinct_rows
+from ..core.compiling import collect
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints, kernel
 from ..core.parameters import COUNT
@@ -39,7 +41,8 @@ def optimum(X: Any, n_clusters: int) -> Optimum:
     refuse_disguised_matrix(data, "SSE needs coordinates.")
     require_distinct_rows(data, k)
     n_partitions = _count_partitions(data, k)
-    labels, sse = _best_partition(square(data, "euclidean") ** 2, k)
+    labels = np.zeros(len(data), dtype=np.int64)
+    sse = float(collect(_search(square(data, "euclidean") ** 2, k, labels), float)[-1])
     groups = listed(data.group(np.flatnonzero(labels == c), 12) for c in range(k))
     text = f"The best of {count(n_partitions, 'partition')} is {groups}, with SSE {number(sse)}."
     return Optimum(text, labels, sse, n_partitions)
@@ -58,17 +61,21 @@ def _count_partitions(data: Data, k: int) -> int:
 
 
 @kernel
-def _best_partition(squared: Floats, k: int) -> tuple[Ints, float]:
+def _search(squared: Floats, k: int, best: Ints) -> Iterator[float]:
     """Branch and bound over the labels. A new cluster always takes the next unused label.
 
+    It keeps the `best` labels so far, and yields their SSE often enough to be interrupted.
     A cluster's SSE is the sum of its squared pairwise distances, divided by its size. Row i of
     `sums` and `sizes` describes the clusters of the points before point i.
     """
     n = len(squared)
     sums, sizes = np.zeros((n + 1, k)), np.zeros((n + 1, k))
     labels, n_used = np.full(n, -1), np.zeros(n + 1, dtype=np.int64)
-    best, lowest, i = labels.copy(), np.inf, 0
+    lowest, i, tries = np.inf, 0, 0
     while i >= 0:
+        tries += 1
+        if tries % 100_000 == 0:
+            yield lowest
         labels[i] = label = labels[i] + 1
         if label > min(n_used[i], k - 1):
             labels[i], i = -1, i - 1
@@ -83,7 +90,9 @@ def _best_partition(squared: Floats, k: int) -> tuple[Ints, float]:
         # More points never lower SSE, so skip a partial partition that already costs too much.
         if sse < lowest * (1 - TIE) and k - n_used[i + 1] < n - i:
             if i == n - 1:
-                best, lowest = labels.copy(), sse
+                for j in range(n):
+                    best[j] = labels[j]
+                lowest = sse
             else:
                 i += 1
-    return best, lowest
+    yield lowest
