@@ -1,3 +1,4 @@
+import gc
 import re
 import tracemalloc
 
@@ -104,6 +105,25 @@ def test_a_generous_eps_takes_linear_memory():
     tracemalloc.stop()
     assert set(run[-1].labels) == {0}
     assert peak < 300 * len(X)
+
+
+@pytest.mark.parametrize("d, metric", [(2, "chebyshev"), (20, "euclidean")])
+def test_an_interrupt_frees_the_tables_of_the_search(monkeypatch, d, metric):
+    def interrupted(visits, dtype):
+        for _ in range(100):
+            next(visits)
+        raise KeyboardInterrupt
+
+    X, model = cloud(1500, d), cl.DBSCAN(d / 2, metric=metric)
+    model.fit(X[:50])  # compile first
+    monkeypatch.setattr("clusterlab.methods.dbscan.estimator.collect", interrupted)
+    tracemalloc.start()
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(X)
+    gc.collect()
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < 300 * len(X)
 
 
 def suggested(model, X):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...core.compiling import kernel
 from ...core.data import Data
 from ...core.numeric import Floats, Ints
-from ...core.threads import MAX_OPERATIONS, pieces
+from ...core.threads import MAX_OPERATIONS, by_rows, pieces
 
 Floats32 = NDArray[np.float32]
 
@@ -36,16 +36,20 @@ class Products(NamedTuple):
 
 
 def prepare(data: Data, radius: float) -> Products:
-    (n, d), X = data.values.shape, (data.local / data.extent).astype(np.float32)
+    (n, d), unit = data.values.shape, data.extent
+    targets = np.ones((n, d + 2), dtype=np.float32)
+    X = targets[:, :d]
+    by_rows(lambda points, out: np.divide(points, unit, out=out), data.local, X)
     squares = np.einsum("ij,ij->i", X, X, dtype=float) * (1 - 4e-7 * (d + 4)) - 1e-30
-    ends = np.column_stack([squares, np.ones(n)]).astype(np.float32)
+    sources = -2 * targets
+    sources[:, d], sources[:, d + 1], targets[:, d] = 1, squares, squares
     batch = np.full(min(BATCH, n, 10 * MAX_OPERATIONS // (n * d) + 1), NOT_YET)
     return Products(
         points=np.ascontiguousarray(data.values),
         radius=radius * radius,
-        limit=np.float32(1.001 * min(radius / data.extent, d) ** 2),
-        sources=np.ascontiguousarray(np.hstack([-2 * X, ends[:, ::-1]])),
-        targets=np.ascontiguousarray(np.hstack([X, ends])),
+        limit=np.float32(1.001 * min(radius / unit, d) ** 2),
+        sources=sources,
+        targets=targets,
         rows=np.arange(n),
         unclaimed=np.array([n]),
         claimed=np.zeros(n + 1, dtype=np.int64),

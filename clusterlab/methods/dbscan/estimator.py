@@ -79,7 +79,7 @@ class DBSCAN(Method):
         is_core = algorithm.core_points(search, self.min_samples)
         labels, reached_from = np.full(n, algorithm.UNSEEN), np.full(n, n)
         visiting = algorithm.dbscan(search, is_core, labels, reached_from)
-        with released(search, visiting):
+        with released(search, labels, visiting):
             visits = collect(visiting, np.int64)
         visit_of = np.full(n + 1, n)
         visit_of[visits] = np.arange(n)
