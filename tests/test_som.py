@@ -111,6 +111,11 @@ def test_what_cannot_work_is_refused(parameters, message):
         cl.SOM(**parameters).fit([2, 2, 2, 7, 7])
 
 
+def test_the_limit_on_a_map_counts_the_columns():
+    with pytest.raises(ValueError, match="40,000 units on 126 columns has 5,040,000 weights"):
+        cl.SOM((200, 200)).fit(cloud(5, 126))
+
+
 def test_weights_must_suit_the_points():
     with pytest.raises(ValueError, match="X has 2 and the weights have 1"):
         cl.measures.topographic_error([[1, 2]], [[0, 1], [2, 3]])

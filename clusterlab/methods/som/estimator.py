@@ -18,10 +18,12 @@ from ...measures import maps
 from ...search.nearest import nearest_center
 from ..centers import k_parameter
 from ..kmeans.estimator import KMeans
-from .algorithm import train
-from .story import DETAILED_UPDATES, PSEUDOCODE, Started, Trained, Update
+from . import algorithm
+from .log import TrainingLog
+from .story import CODE, DETAILED_UPDATES, PSEUDOCODE, Started, Trained, Update
 
 MAX_UNITS, MAX_UPDATES = 40_000, 10_000_000
+MAX_WEIGHTS = 5_000_000  # units × columns; the log's copies of them then take 2 GB
 LAST_RADIUS, RATE_DECAY = 0.5, 20  # the rate ends this many times smaller than it starts
 SHAPES = [(1, 5), (1, 40), (3, 3), (5, 5), (5, 12), (10, 10), (15, 15)]
 
@@ -74,6 +76,8 @@ class SOM(Method):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     shape: tuple[int, int] = parameter((10, 10), Rule(own="your shape"), "Map", _shape_menu)
     _: KW_ONLY
@@ -88,13 +92,13 @@ class SOM(Method):
     random_state: Any = parameter(0)
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
+        self._require_memory(data)
         require_distinct_rows(data, self.n_clusters)
         rng, n = generator(self.random_state), self.n_updates
-        decay = np.linspace(0, 1, n)
-        rates = self.learning_rate * RATE_DECAY**-decay
-        radii = self._radius * min(LAST_RADIUS / self._radius, 1) ** decay
+        rates = self.learning_rate * algorithm.decay(1, 1 / RATE_DECAY, n)
+        radii = algorithm.decay(self._radius, min(LAST_RADIUS, self._radius), n)
         start = self._first_weights(data, rng)
-        log = train(data.local, start, self._order(data, rng), rates, radii)
+        log = TrainingLog(data.local, start, self._order(data, rng), rates, radii)
         yield Started(data, log, 0, given=not isinstance(self.init, str))
         for t in range(min(n, DETAILED_UPDATES)):
             yield from (Update(data, log, t, t), Update(data, log, t + 1, t))
@@ -111,6 +115,10 @@ class SOM(Method):
         self.topographic_error_ = matches.topographic_error
         self._origin, self._local_weights = data.origin, weights
 
+    def code_of(self, step: Step) -> list[str]:
+        finds_winner_too = isinstance(step, Update) and step.update >= DETAILED_UPDATES
+        return CODE[3] + CODE[4] if finds_winner_too else super().code_of(step)
+
     def read(self, X: Any) -> Data:
         sides = list(self.shape) if isinstance(self.shape, tuple | list | np.ndarray) else []
         whole = all(isinstance(side, int | np.integer) and side >= 1 for side in sides)
@@ -120,6 +128,15 @@ class SOM(Method):
                 f"most {MAX_UNITS:,} units, but it is {self.shape!r}."
             )
         return super().read(X)
+
+    def _require_memory(self, data: Data) -> None:
+        units = int(self.shape[0]) * int(self.shape[1])
+        if units * data.dimensions > MAX_WEIGHTS:
+            raise ValueError(
+                f"A map of {count(units, 'unit')} on {data.dimensions:,} columns has "
+                f"{units * data.dimensions:,} weights; the limit is {MAX_WEIGHTS:,}. "
+                "Choose a smaller shape of map, or fewer columns."
+            )
 
     @property
     def _radius(self) -> float:

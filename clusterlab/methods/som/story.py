@@ -8,7 +8,7 @@ from ...core.numeric import TIE, Floats, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import count, number, sizes_listed
 from ...measures.maps import Matches
-from .algorithm import TrainingLog
+from .log import TrainingLog
 
 PSEUDOCODE = (
     "give each unit of the map a weight",
@@ -18,6 +18,14 @@ PSEUDOCODE = (
     "measure the gaps between neighbours",
     "group the units into k clusters",
 )
+CODE = {
+    1: ["weights: Floats"],
+    2: ["for t in", "return first *"],
+    3: ["x = points … winner = nearest_unit"],
+    4: ["pull = neighborhood … weights[j, u] +=", "np.exp(", "pull[r, c] ="],
+    5: ["weights: Floats"],
+    6: ["weights: Floats"],
+}
 DETAILED_UPDATES = 5  # in the first few updates, finding the winner is a step of its own
 
 
