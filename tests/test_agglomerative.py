@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 from itertools import combinations
 
 import numpy as np
@@ -6,12 +7,15 @@ import pytest
 from hypothesis import given
 from pytest import approx
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn import cluster
 
 import clusterlab as cl
 from clusterlab import AgglomerativeClustering as Agglomerative
+from clusterlab.core.source import lines_with, source_of
 from clusterlab.measures.linkage import LINKAGES
+from clusterlab.methods.agglomerative import algorithm
+from clusterlab.search.closest import closest_pair, unmerged
 
 from .helpers import cloud, grids, partition
 
@@ -159,10 +163,62 @@ def test_refusals(model, X, message):
 
 @pytest.mark.parametrize("linkage", ["complete", "average", "centroid", "ward"])
 @pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
-def test_closing_the_gaps_changes_no_merge_and_no_tie(monkeypatch, linkage, metric):
+def test_searching_in_parts_changes_no_merge_and_no_tie(monkeypatch, linkage, metric):
     X = np.random.default_rng(0).integers(9, size=(150, 2))
     X = cl.measures.euclidean(X) if metric == "precomputed" else X
     method = cl.AgglomerativeClustering(linkage=linkage, metric=metric)
     never = [step.text for step in method.steps(X)]
-    monkeypatch.setattr("clusterlab.methods.agglomerative.algorithm.MIN_MERGES", 1)
+    monkeypatch.setattr("clusterlab.search.closest.MAX_OPERATIONS", 1)
     assert [step.text for step in method.steps(X)] == never
+
+
+def test_the_update_for_single_linkage_gives_the_merges_of_the_spanning_tree():
+    X = cloud(80, 3)
+    clusters = unmerged(pdist(X), np.empty((0, 0)), np.ones(80), np.ones(80), squared=False)
+    heights = [height for *_, height in algorithm.agglomerate(clusters, algorithm.SINGLE)]
+    assert heights == approx(Agglomerative(linkage="single").fit(X).tree_.heights)
+
+
+@pytest.mark.parametrize(
+    "linkage, metric, ran, did_not",
+    [
+        ("single", "euclidean", "spanning_tree(", "min(ac, bc)"),
+        ("single", "precomputed", "spanning_tree(", "closest_pair("),
+        ("complete", "euclidean", "max(ac, bc)", "mean[a, j]"),
+        ("average", "euclidean", "(na * ac + nb * bc) / (na + nb)", "** 2"),
+        ("centroid", "euclidean", "mean[a, j]", "lance_williams("),
+        ("centroid", "precomputed", "- na * nb * ab", "mean[a, j]"),
+        ("ward", "euclidean", "weight[a] =", "- nc * ab"),
+        ("ward", "precomputed", "- nc * ab", "weight[a] ="),
+    ],
+)
+def test_a_merge_lights_the_lines_that_ran(linkage, metric, ran, did_not):
+    X, method = cloud(6, 2), Agglomerative(linkage=linkage, metric=metric)
+    step = method.steps(cdist(X, X) if metric == "precomputed" else X)[1]
+    source = source_of(method)
+    lit = "".join(source.splitlines()[i - 1] for i in lines_with(source, method.code_of(step)))
+    assert ran in lit and did_not not in lit
+
+
+def test_a_long_search_gives_up_and_is_continued():
+    X = cloud(50, 2)
+    clusters = unmerged(pdist(X), np.empty((0, 0)), np.ones(50), np.ones(50), squared=False)
+    assert closest_pair(clusters, 1.0)[0] == -1 and np.count_nonzero(clusters.bounds) == 1
+    assert closest_pair(clusters)[2] == pdist(X).min()
+
+
+def test_an_interrupted_fit_does_not_keep_its_table(monkeypatch):
+    def interrupt(steps, dtype):
+        next(steps)
+        raise KeyboardInterrupt
+
+    X, method = cloud(2000, 2), Agglomerative(linkage="average")  # a table of 16 MB
+    method.fit(X)
+    monkeypatch.setattr("clusterlab.methods.agglomerative.merging.collect", interrupt)
+    tracemalloc.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            method.fit(X)
+        assert tracemalloc.get_traced_memory()[0] < 2e6
+    finally:
+        tracemalloc.stop()

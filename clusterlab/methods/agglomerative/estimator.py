@@ -11,10 +11,11 @@ from ...core.parameters import Rule, Settings, parameter, with_parameters
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...measures.linkage import BY_MEANS, LINKAGES, check_linkage
-from ...measures.pairwise import MAX_PAIRWISE, MAX_POINTS, require_comparable
+from ...measures.pairwise import MAX_POINTS, max_pairwise, require_comparable
 from ..trees import TreeMethod
-from .algorithm import merge_all
-from .story import PSEUDOCODE, AgglomerativeStep, Cut
+from . import algorithm
+from .merging import merge_all
+from .story import CODE, PSEUDOCODE, AgglomerativeStep, Cut
 
 
 def _linkage_menu(method: "AgglomerativeClustering", data: Data) -> Settings:
@@ -52,6 +53,8 @@ class AgglomerativeClustering(TreeMethod):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     _: KW_ONLY
     distance_threshold: float | None = parameter(None, Rule(at_least=0, options=[None]))
@@ -70,6 +73,9 @@ class AgglomerativeClustering(TreeMethod):
         yield Replay.map(partial(step, data, tree), range(n, 0, -1))
         yield self._store_results(Cut(data, tree, k, *options, log, height))
 
+    def code_of(self, step: Any) -> list[str]:
+        return step.code
+
     def _check(self, data: Data) -> None:
         check_linkage(self.linkage, self.metric)
         if self.n_clusters is not None and self.distance_threshold is not None:
@@ -85,7 +91,7 @@ class AgglomerativeClustering(TreeMethod):
 
     def _can_use(self, linkage: str, data: Data) -> bool:
         if linkage in BY_MEANS:  # only points have means
-            return self.metric == "euclidean" and len(data) <= MAX_PAIRWISE
+            return self.metric == "euclidean" and len(data) <= max_pairwise(data.dimensions)
         return linkage == "single" or data.is_matrix or len(data) <= MAX_POINTS
 
     def adjusted(self, **changes: Any) -> Self:

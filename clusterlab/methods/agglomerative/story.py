@@ -9,7 +9,7 @@ from ...core.run import Caption, record
 from ...core.tree import TreeStep
 from ...core.words import count, number, sentence
 from ...measures.linkage import BY_MEANS, cluster_distance
-from .algorithm import Log
+from .merging import Log
 
 PSEUDOCODE = (
     "make each point a cluster",
@@ -17,6 +17,21 @@ PSEUDOCODE = (
     "  merge the closest two, and update the distances",
     "cut the tree",
 )
+
+CODE = {
+    1: ["size, mean, weight ="],
+    3: ["a, b, ab = closest_pair … others = merge", "store(clusters"],
+    4: ["yield a, b, ab"],  # the tree that is cut is made of these merges
+}
+SINGLE_CODE = {1: ["def single_linkage"], 3: ["edges, lengths = … return"], 4: ["return edges"]}
+TABLE_CODE = "if len(clusters.table) … = lance_williams("
+FORMULA_CODE = {
+    "complete": "== COMPLETE … return",
+    "average": "== AVERAGE … return",
+    "centroid": "== CENTROID … return",
+    "ward": "return ((na + nc)",
+}
+MEANS_CODE = "else: … ac = distances"
 
 DEFINITIONS = {
     "single": "the distance between their closest points",
@@ -44,6 +59,20 @@ class AgglomerativeStep(TreeStep):
             f"{self._inversion()} {count(self.n_clusters, 'cluster is', 'clusters are')} left."
         )
         return 3, "Merge closest", text
+
+    @property
+    def code(self) -> list[str]:
+        """The lines of algorithm.py that ran, with this linkage and this kind of data."""
+        line, linkage = self.line, self.linkage
+        if linkage == "single":
+            return SINGLE_CODE[line]
+        if line != 3:
+            return CODE[line]
+        if self.uses_means:
+            return [*CODE[line], MEANS_CODE]
+        if self.n_clusters == 1:  # no distance is left to update
+            return CODE[line]
+        return [*CODE[line], TABLE_CODE, FORMULA_CODE[linkage]]
 
     @property
     def height(self) -> float:

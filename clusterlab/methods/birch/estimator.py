@@ -21,7 +21,7 @@ from ...core.tree import Tree
 from ...core.words import count, number
 from ...measures.pairwise import MAX_PAIRWISE
 from ...search.nearest import nearest_center
-from ..agglomerative.algorithm import merge_means
+from ..agglomerative.merging import merge_means
 from .algorithm import CFTree, ClusteringFeature, Log
 from .story import PSEUDOCODE, BirchStep, History, Labelled, Merged
 
