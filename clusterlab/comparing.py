@@ -12,12 +12,12 @@ from sklearn.base import clone
 
 from .core.checks import as_data, refuse_disguised_matrix
 from .core.data import Data
-from .core.method import Method, most_for_all_pairs
+from .core.method import Method
 from .core.mixed import as_mixed
 from .core.numeric import NOISE, Ints
 from .measures import adjusted_rand, silhouette
 
-MAX_SCORED_ROWS = 5000  # or fewer, of many columns; the silhouette of more rows uses a sample
+MAX_SCORED_ROWS = 5000  # rows; the silhouette takes N² time, so more are sampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +109,7 @@ def default_metric(data: Data) -> str:
 
 
 def _silhouette(data: Data, labels: Ints) -> float:
-    most = MAX_SCORED_ROWS if data.is_matrix else min(MAX_SCORED_ROWS, most_for_all_pairs(data))
-    rows = np.sort(np.random.default_rng(0).permutation(len(data))[:most])
+    rows = np.sort(np.random.default_rng(0).permutation(len(data))[:MAX_SCORED_ROWS])
     try:
         return silhouette(subset(data, rows), labels[rows], default_metric(data))
     except ValueError:  # it is undefined, as for a single cluster

@@ -32,7 +32,7 @@ class Method(ClusterMixin, BaseEstimator, ABC):
     """A clustering method. Write `_run` and `pseudocode`; the rest is optional."""
 
     pseudocode: ClassVar[tuple[str, ...]]
-    textbook: ClassVar[ModuleType]  # its algorithm.py, for `cl.source`; without it, `_run` is shown
+    textbook: ModuleType  # its algorithm.py, for `cl.source`; without it, `_run` is shown
     code: ClassVar[dict[int, list[str]]] = {}  # for each line of the pseudocode: see `code_of`
     rules: ClassVar[dict[str, Rule]] = {}
     declared: ClassVar[dict[str, Parameter]] = {}  # set by `@with_parameters`, as are the rules

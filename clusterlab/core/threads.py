@@ -50,7 +50,9 @@ def interruptible(call: Callable[[], Result], operations: int) -> Result:
     """Make a library call that cannot be cut up. If interrupted, it finishes in the background."""
     if operations <= MAX_OPERATIONS:
         return call()
-    job = _pool(1, os.getpid()).submit(call)
+    thread = ThreadPoolExecutor(1)
+    job = thread.submit(call)
+    thread.shutdown(wait=False)
     while not wait([job], timeout=0.1).done:  # on Windows, a wait cannot be interrupted
         pass
     return job.result()

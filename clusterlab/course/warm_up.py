@@ -21,7 +21,8 @@ def main() -> None:
     cl.MSTClustering(metric="precomputed").fit(cl.measures.euclidean(points))
     for large in (cl.HDBSCAN(), cl.AgglomerativeClustering(linkage="average")):
         large.fit(cl.datasets.blobs(1000))
-    cl.HDBSCAN().fit(cl.datasets.digits()[:50])
+    for wide in (cl.HDBSCAN(), cl.DBSCAN()):
+        wide.fit(cl.datasets.digits()[:50])
 
 
 if __name__ == "__main__":

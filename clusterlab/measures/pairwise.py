@@ -78,7 +78,8 @@ def square(data: Data, metric: str) -> Floats:
     _require_memory(data, 4, "KMeans or Birch")
     matrix = np.empty((len(data), len(data)))
     for rows, block in _upper_blocks(data, metric):
-        matrix[rows, rows.start :], matrix[rows.start :, rows] = block, block.T
+        matrix[rows, rows.start :] = block
+        matrix[rows, : rows.start] = matrix[: rows.start, rows].T
     return matrix
 
 
