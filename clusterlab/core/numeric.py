@@ -4,6 +4,7 @@ from decimal import ROUND_CEILING, Context
 from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from .compiling import kernel
@@ -29,13 +30,14 @@ def first_lowest(values: Floats) -> int:
     return 0  # reached only if the lowest value is infinite
 
 
-def is_lower(a: float, b: float) -> bool:
-    """Whether a is below b, and does not tie with it.
+@register_jitable  # so that kernels can call it too
+def is_lower(a: Any, b: Any) -> Any:
+    """Whether a is below b, and does not tie with it. They are numbers or arrays.
 
     >>> is_lower(0.1, 0.2), is_lower(0.1, 0.8 - 0.7)
     (True, False)
     """
-    return a < b * (1 - TIE if b > 0 else 1 + TIE)
+    return (a < b * (1 - TIE)) & (a < b * (1 + TIE))
 
 
 def first_highest(values: Floats) -> int:

@@ -1,66 +1,18 @@
 """The base for semi-supervised k-means, in which seeds or links can change the assignment."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ..core.guidance import Guidance
-from ..core.numeric import TIE, Floats, Ints
+from ..core.numeric import Floats, Ints
 from ..core.run import record
 from ..search.nearest import NearestCenter
-from .kmeans.estimator import KMeans, Try, lloyd
+from .centers import Events
+from .kmeans.estimator import KMeans, Try, as_steps
 from .kmeans.story import Assigned, Moved
-from .narration import CentersStep, Start, changes_phrase, tie_sentence
-
-
-class GuidedAssigner(NearestCenter, ABC):
-    """Gives each point to its nearest centre, but lets `choose` place the points in `rows`."""
-
-    def __init__(self, X: Floats, guidance: Guidance, rows: Ints) -> None:
-        super().__init__(X)
-        self.guidance, self.rows, self.rounds = guidance, rows, 0
-        self.nearest, self._points = NearestCenter(X), X[rows]
-
-    @abstractmethod
-    def choose(self, squared: Floats) -> Ints:
-        """A cluster for each of `rows`, given its squared distance to each centre."""
-
-    def penalty(self, labels: Ints) -> float:
-        """The price of the links that these labels break."""
-        return 0.0
-
-    def __call__(self, centers: Floats) -> int:
-        before, self._centers = self.labels, centers
-        self.nearest(centers)
-        squared = cdist(self._points, centers, "sqeuclidean")
-        self._overrule(self.choose(squared), squared)
-        if self.rounds and not self.sizes.all():
-            self._stay_unless_better(before, centers)
-        self.rounds += 1
-        return int(np.count_nonzero(self.labels != before))
-
-    def _overrule(self, chosen: Ints, squared: Floats) -> None:
-        nearest = self.nearest
-        self.labels, self.sums, self.sizes = nearest.labels.copy(), nearest.sums, nearest.sizes
-        moved = np.flatnonzero(chosen != self.labels[self.rows])
-        old, new = self.labels[self.rows[moved]], chosen[moved]
-        self.labels[self.rows[moved]] = new
-        self.sse = nearest.sse + float(np.sum(squared[moved, new] - squared[moved, old]))
-        for clusters, sign in (old, -1), (new, 1):
-            np.add.at(self.sums, clusters, sign * self._points[moved])
-            np.add.at(self.sizes, clusters, sign)
-
-    def _stay_unless_better(self, before: Ints, centers: Floats) -> None:
-        """Restore the old labels, unless the new ones have a lower objective.
-
-        Without this, a cluster could be emptied and refilled in every round, for ever.
-        """
-        sse = float(np.sum((self.X - centers[before]) ** 2))
-        if self.sse + self.penalty(self.labels) >= (sse + self.penalty(before)) * (1 - TIE):
-            self.labels, self.sse = before, sse
-            self._recount()
+from .narration import CentersStep, changes_phrase, tie_sentence
 
 
 @record
@@ -102,7 +54,7 @@ class GuidedAssigned(GuidedStep, Assigned):
 
 
 class GuidedKMeans(KMeans):
-    """The rounds are those of `KMeans`. A variant has its own `GuidedAssigner` and sentences."""
+    """It has the parameters and results of `KMeans`. A variant has its own loop and sentences."""
 
     safe_parameters: ClassVar = {}
 
@@ -111,18 +63,25 @@ class GuidedKMeans(KMeans):
         for _ in self._start(data, self.read_guidance(data, **guidance)):
             pass
 
-    def _guided_try(self, start: Start, assign: GuidedAssigner, assigned_step: Any) -> Try:
-        """Run from one start. `assigned_step` makes the variant's step for an assignment."""
-        steps: list[Any] = [start]
-        for step in lloyd(start.data, start.local_centers, assign, self.max_iter, self.tol):
-            rows = np.flatnonzero(assign.labels != assign.nearest.labels)
-            step_class: Any = GuidedMoved if isinstance(step, Moved) else assigned_step
+    def _guided_try(
+        self,
+        start: Any,
+        events: Events,
+        clusters: NearestCenter,
+        assigned_step: Any,
+        penalty: Callable[[Ints], float] = lambda labels: 0.0,
+    ) -> Try:
+        """The steps from one start. `assigned_step` makes the variant's step for an assignment."""
+        steps, centers = [start], start.local_centers
+        for step in as_steps(events, start.data, centers, clusters, self.max_iter, self.tol):
+            rows = np.flatnonzero(clusters.labels != clusters.nearest_labels)
+            step_class = GuidedMoved if isinstance(step, Moved) else assigned_step
             guided_step = step_class(
                 **vars(step),  # the fields of the plain k-means step
-                guidance=assign.guidance,
+                guidance=start.guidance,
                 overruled=rows,
-                overruled_labels=assign.labels[rows],
-                penalty=assign.penalty(assign.labels),
+                overruled_labels=clusters.labels[rows],
+                penalty=penalty(clusters.labels),
             )
             steps.append(guided_step)
-        return steps, assign
+        return steps, clusters

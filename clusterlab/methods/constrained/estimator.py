@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import KW_ONLY
 from functools import partial
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -10,16 +11,19 @@ import numpy as np
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.guidance import LINKS, Guidance, as_typed
-from ...core.numeric import Ints
+from ...core.numeric import NOISE, Floats, Ints
 from ...core.parameters import Rule, Settings, around, generator, parameter, with_parameters
 from ...core.run import Step
 from ...core.words import count
+from ...search.nearest import NearestCenter
 from ...search.seeding import plus_plus
 from ..centers import INIT
 from ..guided import GuidedKMeans
 from ..kmeans.estimator import Try
-from .algorithm import HardLinks, Links, NoClusterLeft, SoftLinks
-from .story import COP_PSEUDOCODE, PCK_PSEUDOCODE, COPAssigned, DeadEnd, LinkedStart, PCKAssigned
+from ..kmeans.story import Moved
+from . import algorithm, story
+from .links import STUCK, Links, Restart
+from .story import COPAssigned, DeadEnd, LinkedStart, PCKAssigned
 
 MAX_RESTARTS = 100
 RESTARTS_PER_START = 4  # dead ends before the centres are drawn again
@@ -30,6 +34,7 @@ PRICE = Rule(at_least=0, at_most=1e290, options=["auto"])
 class LinkedKMeans(GuidedKMeans):
     """What the two methods share: `fit` takes links."""
 
+    textbook = algorithm
     guided_by = LINKS
 
     _: KW_ONLY
@@ -45,6 +50,10 @@ class LinkedKMeans(GuidedKMeans):
     ) -> Ints:
         """As `fit`, and return `labels_`."""
         return self.fit(X, must_link=must_link, cannot_link=cannot_link).labels_
+
+    def code_of(self, step: Step) -> list[str]:
+        is_refill = isinstance(step, Moved) and step.refills
+        return (story.REFILL_CODE if is_refill else []) + self.code[step.line]
 
     def _linked_starts(self, data: Data, links: Links) -> Iterator[LinkedStart]:
         require_distinct_rows(data, self.n_clusters)
@@ -78,7 +87,8 @@ class COPKMeans(LinkedKMeans):
     background knowledge, ICML 2001.
     """
 
-    pseudocode = COP_PSEUDOCODE
+    pseudocode = story.COP_PSEUDOCODE
+    code = story.COP_CODE
 
     def _run(self, data: Data, guidance: Guidance | None = None) -> Iterator[Step]:
         links, rng = Links(guidance or Guidance()), generator(self.random_state)
@@ -86,6 +96,13 @@ class COPKMeans(LinkedKMeans):
         self._check(data, links)
         yield from (steps := self._select_best(self._tries(starts, rng)))
         self.n_restarts_ = steps[-1].restarts
+
+    def code_of(self, step: Step) -> list[str]:
+        lines = super().code_of(step)
+        if isinstance(step, COPAssigned) and step.line == 3:
+            lines += story.LOOK_AHEAD_CODE if step.restarts else []
+            lines += story.LATER_ROUND_CODE if step.round > 1 else []
+        return lines
 
     def _tries(self, starts: Iterator[LinkedStart], rng: np.random.Generator) -> Iterator[Try]:
         solved = False
@@ -109,13 +126,18 @@ class COPKMeans(LinkedKMeans):
                 centers = plus_plus(data.local, self.n_clusters, rng)
                 start = LinkedStart(data, centers, 0, "k-means++", start.tries, links, restarts)
                 dead_ends = []
-            assign = HardLinks(data.local, links, rng, restarts)
-            try:
-                steps, _ = self._guided_try(start, assign, partial(COPAssigned, restarts=restarts))
-                return [start, *dead_ends, *steps[1:]], assign
-            except NoClusterLeft as end:
-                centers = start.local_centers
-                dead_ends = [DeadEnd(data, centers, 0, links, end.row, end.labels, restarts)]
+            place = partial(algorithm.cop, Restart(links, restarts, rng))
+            clusters, centers = NearestCenter(data.local), start.local_centers
+            events = algorithm.linked_k_means(clusters, centers, links, place, 0.0)
+            event, value = next(events)
+            if event != "dead end":
+                events = chain([(event, value)], events)
+                assigned = partial(COPAssigned, restarts=restarts)
+                steps, _ = self._guided_try(start, events, clusters, assigned)
+                return [start, *dead_ends, *steps[1:]], clusters
+            ends = links.cannot.ravel()
+            row = int(links.rows[ends[value[ends] == STUCK][0]])
+            dead_ends = [DeadEnd(data, centers, 0, links, row, value.clip(NOISE), restarts)]
         return dead_ends[0]
 
     def _check(self, data: Data, links: Links) -> None:
@@ -176,7 +198,8 @@ class PCKMeans(LinkedKMeans):
     clustering, SIAM Conference on Data Mining, 2004.
     """
 
-    pseudocode = PCK_PSEUDOCODE
+    pseudocode = story.PCK_PSEUDOCODE
+    code = story.PCK_CODE
 
     _: KW_ONLY
     weight: float | str = parameter("auto", PRICE, "Price", _price_slider)
@@ -192,8 +215,16 @@ class PCKMeans(LinkedKMeans):
         self.objective_ = steps[-1].objective
 
     def _try(self, start: LinkedStart) -> Try:
-        assign = SoftLinks(start.data.local, start.links, self.weight_)
-        return self._guided_try(start, assign, partial(PCKAssigned, price=self.weight_))
+        clusters, links, price = NearestCenter(start.data.local), start.links, self.weight_
+
+        def place(costs: Floats, labels: Ints, round: int) -> Ints:
+            return algorithm.pck(links, price, costs, labels)
+
+        events = algorithm.linked_k_means(clusters, start.local_centers, links, place, price)
+        assigned = partial(PCKAssigned, price=price)
+        return self._guided_try(
+            start, events, clusters, assigned, lambda labels: price * links.broken(labels)
+        )
 
     def _price(self, data: Data) -> float:
         return _default_price(data) if isinstance(self.weight, str) else float(self.weight)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...core.guidance import as_typed, linked_to
+from ...core.guidance import Guidance, as_typed, linked_to
 from ...core.numeric import NOISE, Ints
 from ...core.run import record
 from ...core.words import count, listed, number, sentence
 from ...search.nearest import nearest_center
 from ..guided import GuidedAssigned
 from ..narration import CentersStep, Start
-from .algorithm import Links, count_broken
+from .links import Links, count_broken
 
 COP_PSEUDOCODE = (
     "group must-linked points; choose k centres",
@@ -26,12 +26,38 @@ PCK_PSEUDOCODE = (
     "  move each centre to its points' mean",
     "until no point changes cluster",
 )
+MOVE_CODE = ["centers = clusters.sums … yield"]
+REFILL_CODE = ["for empty … yield"]
+STOP_CODE = ["if changed == 0 … return"]
+COP_CODE = {
+    1: ["def linked_k_means … ) -> Events", "# Must-linked points form"],
+    3: ["elif chosen[group] … choices_left[rival] -=", "= place(costs"],
+    4: MOVE_CODE,
+    5: STOP_CODE,
+    6: ["if choices_left[group] … break", "if STUCK in … return"],
+}
+LOOK_AHEAD_CODE = ["if look_ahead and … waiting.append", "order = restart"]
+LATER_ROUND_CODE = ["if round > 1:  # a connected … pass", "allowed = costs … moved = best"]
+PCK_CODE = {
+    1: ["def linked_k_means … ) -> Events"],
+    3: [
+        "for cluster in range … moves += 1",
+        "sse, broken = … return",
+        "= place(costs",
+    ],
+    4: MOVE_CODE,
+    5: STOP_CODE,
+}
 
 
 @record
 class LinkedStart(Start):
     links: Links
     restarts: int = 0  # dead ends that were met from other centres
+
+    @property
+    def guidance(self) -> Guidance:
+        return self.links.guidance
 
     @property
     def text(self) -> str:

@@ -13,7 +13,7 @@ from ...views.panel import Panel, round_up
 from ...views.style import ACCENT, MUTED
 from ...views.view import shows
 from ..kmeans.view import KMeansView
-from .algorithm import count_broken
+from .links import count_broken
 from .story import DeadEnd, LinkedAssigned, PCKAssigned
 
 

@@ -16,8 +16,8 @@ from ...core.words import count
 from ...search.nearest import NearestCenter
 from ...search.seeding import add_centers
 from ..centers import k_parameter
-from ..guided import GuidedKMeans, GuidedMoved
-from ..kmeans.estimator import Try, as_steps
+from ..guided import GuidedKMeans
+from ..kmeans.estimator import Try
 from ..kmeans.story import Moved
 from . import algorithm
 from .story import CODE, KEEP_CODE, PSEUDOCODE, REFILL_CODE, SeededAssigned, SeededStart
@@ -87,13 +87,7 @@ class SeededKMeans(GuidedKMeans):
         data, centers, guidance = start.data, start.local_centers, start.guidance
         clusters, (seeds, classes) = NearestCenter(data.local), guidance.seeds.T
         events = algorithm.seeded_k_means(clusters, centers, seeds, classes, self.keep_seeds)
-        steps: list[Step] = [start]
-        for step in as_steps(events, data, centers, clusters, self.max_iter, self.tol):
-            rows = np.flatnonzero(clusters.labels != clusters.nearest_labels)
-            overruled = {"overruled": rows, "overruled_labels": clusters.labels[rows]}
-            kind: Any = GuidedMoved if isinstance(step, Moved) else SeededAssigned
-            steps.append(kind(**vars(step), **overruled, guidance=guidance, penalty=0.0))
-        return steps, clusters
+        return self._guided_try(start, events, clusters, SeededAssigned)
 
     def code_of(self, step: Step) -> list[str]:
         lines = self.code[step.line]
