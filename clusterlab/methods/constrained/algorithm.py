@@ -20,24 +20,24 @@ def linked_k_means(
     centers: Floats,
     links: Links,
     place: Place,
-    price: float,
+    price: float,  # of a broken link
 ) -> Events:
     for round in count(1):
         previous = clusters.labels.copy()
         labels = clusters.nearest_of(centers).copy()
         if round > 1:  # a point with links starts from its old cluster
             labels[links.rows] = previous[links.rows]
-        # costs[p, c]: from linked point p to centre c
+        # costs[p, c] is the SSE that linked point p adds to cluster c.
         costs = links.squared_distances(clusters.X, centers)
         labels[links.rows] = place(costs, labels, round)
         if STUCK in labels:  # the caller restarts, in another order
             yield "dead end", labels[links.rows]
             return
         changed = clusters.assign(labels)
-        if round > 1 and 0 in clusters.sizes:  # allowed only if it pays
+        if round > 1 and 0 in clusters.sizes:  # a cluster was emptied
             new = clusters.sse + price * links.broken(labels)
             old = clusters.sse_of(previous) + price * links.broken(previous)
-            if not is_lower(new, old):
+            if not is_lower(new, old):  # undo it, or this may not end
                 clusters.assign(previous)
                 changed = 0
         yield "assigned", changed
@@ -45,7 +45,7 @@ def linked_k_means(
             return
 
         for empty in np.flatnonzero(clusters.sizes == 0).tolist():
-            # The point takes those that are must-linked to it along.
+            # It takes a point, and those that are must-linked to it.
             point, with_it = links.worst_fitted(clusters)
             clusters.assign(np.where(with_it, empty, clusters.labels))
             yield "refilled", {empty: point}
@@ -78,8 +78,8 @@ def place_groups(
     costs: Floats,
     order: Ints,
     rivals: Lists,
-    look_ahead: bool,
-    give_up: bool,
+    look_ahead: bool,  # whether a group with one choice left goes next
+    give_up: bool,  # whether to stop at a dead end
 ) -> Ints:
     """Each group in turn takes the cheapest cluster that has no rival."""
     n, k = costs.shape
@@ -125,7 +125,7 @@ def pck(links: Links, price: float, costs: Floats, labels: Ints) -> Ints:
     k = costs.shape[1]
     chosen, sizes = labels[links.rows], np.bincount(labels, minlength=k)
     moves = 1
-    while moves > 0:
+    while moves > 0:  # until no move pays
         moves = 0
         for blocks in links.batches_of_blocks(k):
             moves += move_blocks(blocks, price, costs, chosen, sizes)
@@ -144,7 +144,7 @@ def move_blocks(
     moves, trial, totals = 0, chosen.copy(), np.empty(len(sizes))
     for number in range(blocks.first, blocks.end):
         block = block_at(blocks, number)
-        for cluster in range(len(sizes)):
+        for cluster in range(len(sizes)):  # try it in each cluster
             for p in block.points:
                 trial[p] = cluster
             totals[cluster] = cost(trial, block, price, costs)

@@ -53,7 +53,7 @@ class LinkedKMeans(GuidedKMeans):
 
     def code_of(self, step: Step) -> list[str]:
         is_refill = isinstance(step, Moved) and step.refills
-        return (story.REFILL_CODE if is_refill else []) + self.code[step.line]
+        return (story.REFILL_CODE if is_refill else []) + self.code.get(step.line, [])
 
     def _linked_starts(self, data: Data, links: Links) -> Iterator[LinkedStart]:
         require_distinct_rows(data, self.n_clusters)
