@@ -5,6 +5,8 @@ from scipy import stats
 from sklearn import datasets
 
 import clusterlab as cl
+from clusterlab.methods.xmeans import algorithm
+from clusterlab.methods.xmeans.moves import Model
 from clusterlab.methods.xmeans.story import Merge, Returned, Split, Tried
 
 from .helpers import cloud, grids, partition
@@ -27,6 +29,11 @@ def lattice(side, each):
     ), truth
 
 
+def test_a_bic_worked_by_hand():
+    model = Model(np.array([[1.5], [6]]), sizes=np.array([2, 3]), sse=2.5)
+    assert round(algorithm.bic(model), 2) == -12.22
+
+
 @pytest.mark.parametrize("d", [1, 2, 5])
 def test_every_bic_follows_the_definition(d):
     X = cloud(60, d) + 20 * (np.arange(60) % 3)[:, None]
@@ -37,8 +44,8 @@ def test_every_bic_follows_the_definition(d):
     for step in trials:
         left, right = step.parts(step.labels)
         points, sides = X[[*left, *right]], np.repeat([0, 1], [len(left), len(right)])
-        assert step.trial.whole.bic == pytest.approx(bic(points, 0 * sides))
-        assert step.trial.halves.bic == pytest.approx(bic(points, sides), rel=1e-4)
+        assert algorithm.bic(step.trial.whole) == pytest.approx(bic(points, 0 * sides))
+        assert algorithm.bic(step.trial.halves) == pytest.approx(bic(points, sides), rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +60,7 @@ def test_it_finds_k_on_benchmarks(shared, name):
 def test_it_looks_past_a_first_split_that_fails(side):
     X, truth = lattice(side, 50)
     run = cl.XMeans().steps(X)
-    assert run[1].trial.gain < 0 and "look ahead" in run[2].text
+    assert algorithm.gain(run[1].trial) < 0 and "look ahead" in run[2].text
     assert run.model.n_clusters_ == side * side
     assert cl.measures.adjusted_rand(truth, run.model.labels_) > 0.99
 
@@ -103,7 +110,7 @@ def test_impossible_ranges():
 @given(X=grids(min_size=1, max_size=40))
 def test_the_result_is_the_best_model_met(X):
     run = cl.XMeans().steps(X)
-    assert run.model.bic_ == max(step.model.bic for step in run)
+    assert run.model.bic_ == max(algorithm.bic(step.model) for step in run)
     for step in run:
         assert len(step.text) < 230 and "nan" not in step.text
         assert step.model.sizes.tolist() == np.bincount(step.labels).tolist()

@@ -9,14 +9,15 @@ from sklearn.cluster import KMeans
 import clusterlab as cl
 from benchmarks.inputs import usual
 from benchmarks.peers import Case, Match
-from clusterlab.methods.xmeans.algorithm import Model
+from clusterlab.methods.xmeans.algorithm import bic
+from clusterlab.methods.xmeans.moves import Model
 
 
 def best_of_every_k(X: np.ndarray, most: int) -> np.ndarray:
     """What a student would otherwise do: k-means for each k, keeping the highest BIC."""
 
     fits = [KMeans(k, random_state=0).fit(X) for k in range(1, most + 1)]
-    bics = [Model(f.cluster_centers_, np.bincount(f.labels_), f.inertia_).bic for f in fits]
+    bics = [bic(Model(f.cluster_centers_, np.bincount(f.labels_), f.inertia_)) for f in fits]
     return fits[int(np.argmax(bics))].labels_
 
 

@@ -10,13 +10,18 @@ import numpy as np
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import Floats, Ints
+from ...core.numeric import Ints
 from ...core.parameters import COUNT, Rule, generator, parameter, with_parameters
+from ...core.run import Step
+from ...core.threads import pieces
 from ...search.nearest import nearest_center
 from ...search.seeding import plus_plus
 from ..centers import k_parameter
-from .algorithm import Model, Scaling, Trial, best_pair, highest, k_means, merge, split, try_splits
-from .story import PSEUDOCODE, Merge, Returned, Split, Started, Stop, Tried, XMeansStep
+from . import algorithm
+from .algorithm import bic
+from .moves import Search
+from .scaling import Scaling
+from .story import CODE, PSEUDOCODE, Merge, Returned, Split, Started, Stop, Tried, XMeansStep
 
 MIN_SPREAD_RATIO = 3  # standardising is tried if two columns' spreads differ by this factor
 
@@ -56,6 +61,8 @@ class XMeans(Method):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     min_clusters: int = k_parameter(1, "Least k")
     max_clusters: int = parameter(100, COUNT, "Most k", high=100)
@@ -77,7 +84,7 @@ class XMeans(Method):
         last, model = steps[-1], steps[-1].model
         self._scaling, self._centers = last.scaling, model.centers
         self.labels_, self.n_clusters_, self.cluster_centers_ = last.labels, model.k, last.centers
-        self.inertia_, self.bic_, self.standardized_ = model.sse, model.bic, bool(standardized)
+        self.inertia_, self.bic_, self.standardized_ = model.sse, bic(model), bool(standardized)
 
     def _better_standardized(self, data: Data, plain: XMeansStep) -> list[XMeansStep]:
         """The steps on standardised columns, if they end with fewer clusters and a higher BIC."""
@@ -87,55 +94,43 @@ class XMeans(Method):
         first, *rest = self._search(data, scaling)
         model = rest[-1].model
         # Dividing a column by s multiplies each point's density by s. Undo that, to compare.
-        bic = model.bic - len(data) * np.log(scaling.scale).sum()
-        if model.k >= plain.model.k or bic <= plain.model.bic:
+        comparable = bic(model) - len(data) * np.log(scaling.scale).sum()
+        if model.k >= plain.model.k or comparable <= bic(plain.model):
             return []
         return [Started(data, scaling, first.model, first.other, plain.model.k), *rest]
 
     def _search(self, data: Data, scaling: Scaling) -> Iterator[XMeansStep]:
-        """Split clusters until k is well past the best k, go back to that k, and merge."""
-        X = scaling.apply(data.values)
-        model, labels = k_means(X, plus_plus(X, self.min_clusters, generator(self.random_state)))
-        best = model
-        cache: dict[bytes, Trial] = {}
+        """Run X-means on the scaled columns, and make steps from its events."""
+        search = Search(scaling.apply(data.values), _distinct_rows(data))
+        model = search.k_means(plus_plus(search.X, self.min_clusters, generator(self.random_state)))
         yield Started(data, scaling, model, model)
-        while not (stop := self._reason_to_stop(data, model, best)):
-            cache = try_splits(X, labels, cache)
-            trials = list(cache.values())
-            yield from (Tried(data, scaling, model, model, c, t) for c, t in enumerate(trials))
-            chosen = self._choose(data, trials)
-            if not chosen:
-                break
-            model, labels = k_means(X, split(model.centers, trials, chosen))
-            yield Split(data, scaling, model, best, chosen, sum(trial.gain > 0 for trial in trials))
-            best = model if model.bic > best.bic else best
-        yield Returned(data, scaling, best, model, stop or "no split")
-        yield from self._merge(data, scaling, X, best)
-
-    def _choose(self, data: Data, trials: list[Trial]) -> list[int]:
-        """The splits that raise BIC; or else, to look ahead, the k / 3 that lower SSE most."""
-        k, max_splits = len(trials), self.max_clusters - len(trials)
-        if n_improving := sum(trial.gain > 0 for trial in trials):
-            return highest([trial.gain for trial in trials], min(n_improving, max_splits))
-        if k >= _look_ahead_limit(data):
-            return []
-        return highest([trial.saving for trial in trials], min(math.ceil(k / 3), max_splits))
-
-    def _reason_to_stop(self, data: Data, model: Model, best: Model) -> Stop | None:
-        if model.k >= self.max_clusters:
-            return "max_clusters"
-        return "far enough" if model.k >= max(2 * best.k + 6, _look_ahead_limit(data)) else None
-
-    def _merge(self, data: Data, scaling: Scaling, X: Floats, model: Model) -> Iterator[XMeansStep]:
-        while model.k > self.min_clusters:
-            pair = best_pair(model)
-            merged, _ = k_means(X, merge(model, *pair))
-            if merged.bic <= model.bic:
-                yield Merge(data, scaling, model, merged, pair)
+        stop: Stop = "far enough"
+        for event, value in algorithm.x_means(search, model, self.max_clusters):
+            if event == "tried":
+                trials, stop = value, "no split"
+                yield from (Tried(data, scaling, model, model, *each) for each in enumerate(trials))
+            elif event == "split":
+                (model, best, chosen), stop = value, "far enough"
+                yield Split(data, scaling, model, best, chosen, trials)
+            elif event == "returned":
+                stop = "max_clusters" if model.k >= self.max_clusters else stop
+                yield Returned(data, scaling, value, model, stop)
+                model = value
+            elif event == "merged":
+                yield Merge(data, scaling, value[0], model, value[1])
+                model = value[0]
+            else:  # the merger was rejected
+                yield Merge(data, scaling, model, *value)
                 return
-            yield Merge(data, scaling, merged, model, pair)
-            model = merged
         yield Merge(data, scaling, model, model, ())
+
+    def code_of(self, step: Step) -> list[str]:
+        if isinstance(step, Returned):
+            ending = "if not chosen … break" if step.stop == "no split" else "while model.k <"
+            return [*CODE[7], ending]
+        if isinstance(step, Merge) and not step.made:
+            return ["pair = best_pair … return\n"] if step.pair else ["while best.k >"]
+        return super().code_of(step)
 
     def predict(self, X: Any) -> Ints:
         """The nearest centre of each point in X."""
@@ -153,12 +148,12 @@ class XMeans(Method):
         return {"min_clusters": min(self.min_clusters, _distinct_rows(data))}
 
 
-def _look_ahead_limit(data: Data) -> float:
-    """The k up to which splits are forced. In smaller clusters, BIC is unreliable."""
-    return math.sqrt(_distinct_rows(data))
-
-
 def _distinct_rows(data: Data) -> int:
     """How many different points there are, among at most 20,000 spread through the data."""
     sample = data.local[:: len(data) // 20_000 + 1]
-    return data.remember("distinct in sample", lambda: len({row.tobytes() for row in sample + 0.0}))
+
+    def count() -> int:
+        parts = (sample[rows] + 0.0 for rows in pieces(len(sample), 24 * data.dimensions))
+        return len({row.tobytes() for part in parts for row in part})
+
+    return data.remember("distinct in sample", count)

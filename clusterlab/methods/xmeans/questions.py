@@ -7,7 +7,8 @@ from ...core.words import count, listed, number
 from ...problems.forms import YES_OR_NO, Choice, Count
 from ...problems.predicting import asks
 from ...problems.question import Mistake, Question
-from .algorithm import Model
+from .algorithm import bic, log_likelihood, penalty
+from .moves import Model
 from .story import Merge, Returned, Split, Tried, bic_str
 
 NO_PENALTY = Mistake("leaving out the penalty", "A better fit must also pay for its extra centre.")
@@ -42,7 +43,7 @@ def next_k(step: Split, run: Run, index: int) -> Question | None:
     k = run[index - 1].model.k
     if k == 1 or step.n_improving != len(step.chosen):  # obvious, or forced
         return None
-    trials = [tried.trial for tried in run[index - k : index]]
+    trials = step.trials
     scores = (
         f"{bic_str(t.whole)} → {bic_str(t.halves) if t.halves else 'no split'}" for t in trials
     )
@@ -69,26 +70,26 @@ def best_k(step: Returned, run: Run, index: int) -> Question | None:
         f"k = {step.model.k}",
         why=f"Its BIC, {bic_str(step.model)}, is the highest.",
         hint="BIC is the fit less a penalty for each centre.",
-        mistakes={LATEST: f"k = {step.other.k}", LOWEST: min(models, key=lambda k: models[k].bic)},
+        mistakes={LATEST: f"k = {step.other.k}", LOWEST: min(models, key=lambda k: bic(models[k]))},
         also=[name for name, model in models.items() if bic_str(model) == bic_str(step.model)],
     )
 
 
 def _compare(now: Model, other: Model, change: str, ask: str) -> Question | None:
     """Whether BIC prefers the `other` model, which has one centre more or one fewer."""
-    gain, penalty = other.log_likelihood - now.log_likelihood, abs(other.penalty - now.penalty)
+    gain, price = log_likelihood(other) - log_likelihood(now), abs(penalty(other) - penalty(now))
     if not math.isfinite(gain):
         return None
-    R, M = int(now.sizes.sum()), now.centers.shape[1]
+    R, M = now.n_points, now.dimensions
     return Question(
         f"{change} would take SSE from {number(now.sse)} to {number(other.sse)}, and "
         f"{'raise' if gain > 0 else 'lower'} the fit by {number(abs(gain), 2)}. A centre costs "
         f"(M + 1)/2 × ln R, for R = {count(R, 'point')} in M = {count(M, 'dimension')}. {ask}",
         YES_OR_NO,
-        other.bic > now.bic,
-        why=f"A centre costs {(M + 1) / 2:g} × ln {R} = {number(penalty)}, so BIC would go from "
+        bic(other) > bic(now),
+        why=f"A centre costs {(M + 1) / 2:g} × ln {R} = {number(price)}, so BIC would go from "
         f"{bic_str(now)} to {bic_str(other)}.",
         hint="BIC is the fit less the price of the centres. The change is made if BIC rises.",
         mistakes={NO_PENALTY: gain > 0, SSE_ALONE: other.sse < now.sse},
-        also=["yes", "no"] if abs(other.bic - now.bic) < 0.02 else [],  # a tie, once rounded
+        also=["yes", "no"] if abs(bic(other) - bic(now)) < 0.02 else [],  # a tie, once rounded
     )

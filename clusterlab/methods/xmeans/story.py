@@ -9,7 +9,9 @@ from ...core.numeric import Floats, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import count, listed, number, sizes_listed
 from ...search.nearest import nearest_center
-from .algorithm import Model, Scaling, Trial
+from .algorithm import bic, gain
+from .moves import Model, Trial
+from .scaling import Scaling
 
 PSEUDOCODE = (
     "run k-means with the least k",
@@ -21,15 +23,24 @@ PSEUDOCODE = (
     "go back to the k with the best BIC",
     "merge two clusters while BIC rises",
 )
+_SPLIT = ["chosen = highest", "model = search.split", "if bic(model) > … best = model"]
+CODE = {
+    1: ["def x_means", "min_k, best =", "return log_likelihood"],
+    3: ["trials = search", "scores = [gain", "return bic(trial.halves)", "return log_likelihood"],
+    4: ["scores = [gain … wanted = sum", *_SPLIT],
+    5: ["if wanted == 0 … wanted = ceil", *_SPLIT],
+    7: ['yield "returned"'],
+    8: ["pair = best_pair … if bic(merged)", "best = merged"],
+}
 
 Stop = Literal["max_clusters", "far enough", "no split"]
 
 
 def bic_str(model: Model) -> str:
     """A BIC in a sentence."""
-    if math.isfinite(model.bic):
-        return number(model.bic, 2 if abs(model.bic) < 1000 else 1)
-    return "infinite (SSE is 0)" if model.bic > 0 else "undefined (each point is alone)"
+    if math.isfinite(score := bic(model)):
+        return number(score, 2 if abs(score) < 1000 else 1)
+    return "infinite (SSE is 0)" if score > 0 else "undefined (each point is alone)"
 
 
 @record
@@ -90,7 +101,7 @@ class Tried(XMeansStep):
             why = "BIC needs at least 3 points to judge a split"
             why = why if len(parts[0]) < 3 else "its points are all in one place"
             return f"Cluster {self.cluster}, {groups}, stays whole: {why}."
-        conclusion = "the split is worth its penalty" if self.trial.gain > 0 else "one is better"
+        conclusion = "the split is worth its penalty" if gain(self.trial) > 0 else "one is better"
         return (
             f"Split cluster {self.cluster} on trial, into {groups}. Its BIC is {bic_str(whole)} "
             f"with one centre and {bic_str(halves)} with two: {conclusion}."
@@ -102,7 +113,12 @@ class Split(XMeansStep):
     """The `chosen` clusters have been split. `other` is the best earlier model."""
 
     chosen: list[int]
-    n_improving: int  # how many trial splits raised BIC
+    trials: list[Trial]
+
+    @property
+    def n_improving(self) -> int:
+        """How many trial splits raised BIC."""
+        return sum(gain(trial) > 0 for trial in self.trials)
 
     def caption(self) -> Caption:
         clusters = f"cluster{'s' * (len(self.chosen) > 1)} {listed(self.chosen, 5)}"
@@ -117,7 +133,7 @@ class Split(XMeansStep):
     def _result(self) -> str:
         new, best = self.model, self.other
         rank = f"k = {best.k} is still best, with {bic_str(best)}"
-        rank = "the best so far" if new.bic > best.bic else rank
+        rank = "the best so far" if bic(new) > bic(best) else rank
         return f"With k = {new.k}, the BIC of all the data is {bic_str(new)}: {rank}."
 
 

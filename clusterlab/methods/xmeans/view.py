@@ -9,7 +9,8 @@ from ...views import marks
 from ...views.panel import Box, Panel
 from ...views.style import ACCENT, FAINT, GREY, HIGHLIGHT, INK, MONO, MUTED, color
 from ...views.view import View, shows
-from .algorithm import Model
+from .algorithm import bic, gain, log_likelihood, penalty
+from .moves import Model
 from .story import Merge, Returned, Tried, XMeansStep
 
 MAX_NUMBERED = 10  # with more centres, their numbers would hide the points
@@ -39,7 +40,7 @@ class XMeansView(View):
         self._curve(curve, step)
 
     def _curve_panel(self, cell: Box) -> Panel:
-        ks, scores = np.array([(step.model.k, step.model.bic) for step in self.steps]).T
+        ks, scores = np.array([(m.k, bic(m)) for m in {step.model for step in self.steps}]).T
         finite, most = scores[np.isfinite(scores)], int(ks.max())
         low, high = (finite.min(), finite.max()) if len(finite) else (0, 0)
         self.unit = 1000 if 1000 <= max(-low, high) < 10_000 else 1  # to keep the ticks short
@@ -57,8 +58,8 @@ class XMeansView(View):
         label = "BIC" if self.unit == 1 else "BIC (× 1000)"
         return Panel(cell, "BIC of all the data", "k", label, *limits, k_ticks, ticks)
 
-    def _height(self, bic: float) -> float:
-        return min(max(bic / self.unit, self.bounds[0]), self.bounds[1])
+    def _height(self, score: float) -> float:
+        return min(max(score / self.unit, self.bounds[0]), self.bounds[1])
 
     def _place(self, centers: Floats, height: float = 1.2) -> Floats:
         places = self.plane.project(self.steps[0].scaling.undo(centers))
@@ -82,7 +83,7 @@ class XMeansView(View):
         parent = self._place(step.trial.whole.centers, 1.6 if step.trial.halves else 1.2)
         if step.trial.halves:
             children = self._place(step.trial.halves.centers, 0.9)
-            marks.segments(ax, parent, children, width=1.5, dashed=step.trial.gain <= 0, zorder=6)
+            marks.segments(ax, parent, children, width=1.5, dashed=gain(step.trial) <= 0, zorder=6)
             marks.dots(ax, children, "D", 8, face=HIGHLIGHT, color=INK, width=1.4, zorder=8)
         marks.dots(ax, parent, "o", 10, face=face, color=INK, width=1.6, zorder=7)
 
@@ -108,7 +109,7 @@ class XMeansView(View):
         marks.text(ax, here, words, (0, 13), color=ACCENT, weight="bold", ha=side, on_white=True)
 
     def _curve_points(self, models: list[Model]) -> Floats:
-        return np.array([(model.k, self._height(model.bic)) for model in models])
+        return np.array([(model.k, self._height(bic(model))) for model in models])
 
 
 def _comparison(step: XMeansStep) -> tuple[str, dict[str, Model]]:
@@ -125,16 +126,16 @@ def _table(ax: Axes, title: str, models: dict[str, Model]) -> None:
     marks.text(ax, (0, 0), title, (0, 6), ha="left", va="baseline", size=10)
     _row(ax, 0, ["", "fit", "penalty", "BIC"], MUTED)
     marks.line(ax, [(0, 0.95), (1, 0.95)], GREY, width=0.8)
-    best = max(models.values(), key=lambda model: model.bic)
+    best = max(models.values(), key=bic)
     for row, (name, model) in enumerate(models.items(), 1):
         if model is best and len(models) > 1:
             marks.boxes(ax, (0, row + 0.05, 1, 0.9), face=HIGHLIGHT)
-        values = model.log_likelihood, 0 - model.penalty, model.bic
+        values = log_likelihood(model), 0 - penalty(model), bic(model)
         _row(ax, row, [name, *map(_cell, values)], INK)
     if len(models) > 1:
         first, second = models.values()
         conclusion = f"BIC prefers {next(name for name in models if models[name] is best)}"
-        margin = abs(first.bic - second.bic)
+        margin = abs(bic(first) - bic(second))
         conclusion += f", by {number(margin)}" if np.isfinite(margin) else ""
         marks.text(ax, (0.01, 3.5), conclusion, ha="left", color=ACCENT, weight="bold")
 
