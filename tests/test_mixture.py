@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -166,3 +168,40 @@ def test_data_too_wide_for_matrices_is_sent_to_diag():
     with pytest.raises(ValueError, match='covariance_type to "diag"'):
         em(2).fit(X)
     assert em(2, "diag").fit(X).covariances_.shape == (2, 6000)
+
+
+@pytest.mark.parametrize("shape", ["full", "tied"])
+@pytest.mark.parametrize("k, d, size", [(1, 6000, "2.02"), (3, 5000, "2.6"), (100, 1000, "2.44")])
+def test_the_limit_counts_columns_and_components(shape, k, d, size):
+    with pytest.raises(ValueError, match=f"{d:,} columns and {k} .* {size} GB .* limit is 2 GB"):
+        em(k, shape).fit(cloud(200, d))
+
+
+@shapes
+def test_a_fit_holds_no_more_matrices_than_its_limit_counts(shape):
+    X, model = cloud(30, 300), em(4, shape, max_iter=3, tol=0)
+    model.fit(X)  # to compile
+    tracemalloc.start()
+    model.fit(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 300**2 * (3 * 4 + 4 if shape in ("full", "tied") else 2)
+
+
+@shapes
+def test_sums_over_several_blocks_are_whole(shape):
+    X = cloud(20_000, 2)
+    _, shared, moved, _ = em(2, shape, max_iter=1).steps(X)
+    assert shared.memberships.sum(axis=1) == pytest.approx(1)
+    assert moved.centers[0] == pytest.approx(np.average(X, 0, shared.memberships[:, 0]))
+    parts = [np.cov(X.T, aweights=r, bias=True) for r in shared.memberships.T]
+    assert moved.weights @ np.trace(moved.covariances, axis1=1, axis2=2) == pytest.approx(
+        moved.weights @ np.trace(parts, axis1=1, axis2=2)
+    )
+
+
+def test_the_lit_lines_follow_the_shape_and_the_refill():
+    run = em(3, "spherical", means_init=[2, 11, 50]).steps([1, 2, 4, 11, 12])
+    first, second = (" ".join(run.model.code_of(run[i])) for i in (2, 4))
+    assert "refill_empty" in first and "refill_empty" not in second
+    assert "spherical" in second and "tied" not in second

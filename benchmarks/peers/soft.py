@@ -28,14 +28,15 @@ def skfuzzy_rounds(X: np.ndarray, centers: np.ndarray, rounds: int) -> np.ndarra
 
 
 def speed() -> Iterator[Case]:
-    for data in usual(100_000, 30_000, 5):
+    for data in usual(100_000, 30_000, 3):
         peer = GaussianMixture(10, random_state=0)
         yield Case("EM, scikit-learn", data, cl.GaussianMixture(10), peer.fit_predict)
-    for shape in "tied", "diag":
+    for shape in "tied", "diag", "spherical":
         ours = cl.GaussianMixture(10, covariance_type=shape)
         peer = GaussianMixture(10, covariance_type=shape, random_state=0)
-        yield Case(f"EM, {shape}, scikit-learn", blobs(100_000, 2, 5), ours, peer.fit_predict)
-    for data in usual(100_000, 50_000, 5):
+        for data in blobs(100_000, 2, 3), blobs(30_000, 30):
+            yield Case(f"EM, {shape}, scikit-learn", data, ours, peer.fit_predict)
+    for data in usual(100_000, 50_000, 3):
         start = data.X[:10]  # the same start and the same number of rounds make it the same work
         ours = cl.FuzzyCMeans(10, m=2, init=start, max_iter=30, tol=0)
         peer = partial(skfuzzy_rounds, centers=start, rounds=30)

@@ -19,7 +19,7 @@ def columns_of(data: Data) -> Floats:
 
 def blocks(n: int, numbers_per_point: int) -> list[slice]:
     """Slices of n points, each small enough for the cache."""
-    size = max(BLOCK // numbers_per_point, 256)
+    size = max(BLOCK // numbers_per_point, 64)
     return [slice(start, start + size) for start in range(0, n, size)]
 
 

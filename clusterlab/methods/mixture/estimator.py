@@ -1,8 +1,8 @@
 """EM: find each Gaussian's responsibility for each point, fit the Gaussians to those, repeat."""
 
-from collections import deque
 from collections.abc import Iterator
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,23 +10,43 @@ from sklearn.utils.validation import check_is_fitted
 
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
-from ...core.numeric import TIE, Floats, Ints, hard_labels
+from ...core.numeric import TIE, Floats, Ints, hard_labels, rounded_up
 from ...core.pairing import paired_columns, paired_rows, row_names
 from ...core.parameters import COUNT, Rule, Settings, generator, parameter, with_parameters
+from ...core.run import Step
+from ...core.threads import interruptible
+from ...core.words import count
+from ...search.nearest import assigned
 from ...search.seeding import given_centers, plus_plus, random_rows, sklearn_generator
 from ..centers import TOL, CentersMethod, k_parameter, reason_to_stop
-from ..narration import Refills
-from ..soft import columns_of, distinct_centers
-from .algorithm import Family, Mixture, from_kmeans, from_means, min_variances, refill_empty
-from .story import PSEUDOCODE, EStep, MixtureStep, MStep, Started
+from ..kmeans.estimator import KMeans
+from ..soft import blocks, columns_of, distinct_centers
+from . import algorithm
+from .algorithm import e_step, em, m_step
+from .gaussians import Family, Mixture, min_variances, zeros
+from .story import (
+    CODE,
+    COVARIANCE_CODE,
+    PSEUDOCODE,
+    REFILL_CODE,
+    EStep,
+    MixtureStep,
+    MStep,
+    Started,
+)
 
 COVARIANCE_TYPE = Rule(options=["full", "tied", "diag", "spherical"])
 INIT_PARAMS = Rule(options=["kmeans", "k-means++", "random_from_data"])
-MAX_COVARIANCE_SIZE = 50_000_000  # numbers, in all the matrices together
+MAX_BYTES = 2_000_000_000  # for the covariance matrices
+
+
+def _matrix_bytes(k: int, d: int) -> int:
+    """A fit holds three d × d matrices for each component, and four more to decompose one."""
+    return 8 * d * d * (3 * k + 4)
 
 
 def _shape_menu(method: "GaussianMixture", data: Data) -> Settings:
-    small_enough = method.n_components * data.dimensions**2 <= MAX_COVARIANCE_SIZE
+    small_enough = _matrix_bytes(method.n_components, data.dimensions) <= MAX_BYTES
     return {} if small_enough else {"options": ["diag", "spherical"]}
 
 
@@ -75,6 +95,8 @@ class GaussianMixture(CentersMethod):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
     safe_parameters: ClassVar = {"n_init": 3}
     start_parameters = ("means_init", "weights_init", "precisions_init")
     start_depends_on = ("n_components", "init_params", "random_state")
@@ -93,70 +115,85 @@ class GaussianMixture(CentersMethod):
     random_state: Any = parameter(0)
 
     def _run(self, data: Data) -> Iterator[MixtureStep]:
-        k, d = self.n_components, data.dimensions
-        require_distinct_rows(data, k, "n_components")
-        family = Family(self.covariance_type, min_variances(columns_of(data), self.reg_covar))
-        if family.full_covariance and k * d * d > MAX_COVARIANCE_SIZE:
-            raise ValueError(
-                f"With {d:,} columns, {self.covariance_type} covariance matrices need "
-                f"{k * d * d:,} numbers, and the limit is {MAX_COVARIANCE_SIZE:,}. Set "
-                'covariance_type to "diag". In Python, you can also use fewer columns.'
-            )
-        starts = [self._with_given(data, start) for start in self._first_mixtures(data, family)]
-        start = self._best_start(data, starts) if len(starts) > 1 else starts[0]
+        self._require_memory(data)
+        require_distinct_rows(data, self.n_components, "n_components")
+        minimum = min_variances(columns_of(data), self.reg_covar)
+        if self.covariance_type == "spherical":
+            minimum[:] = minimum.mean()
+        family = Family(self.covariance_type, minimum)
+        starts = map(partial(self._with_given, data), self._first_mixtures(data, family))
         seeding = self.init_params if self.means_init is None else "given"
-        yield Started(data, start, 0, np.nan, seeding, len(starts))
-        for step in self._rounds(data, start):
-            yield step
-        self._set_results(step)
+        tries = self.n_init if self.means_init is None else 1
+        start = self._best_start(data, starts) if tries > 1 else next(starts)
+        yield Started(data, start, 0, np.nan, seeding, tries)
+        rounds = self._rounds(data, start)
+        del start  # to free its matrices
+        for latest in rounds:
+            yield latest[0]
+        self._set_results(*latest)
 
-    def _best_start(self, data: Data, starts: list[Mixture]) -> Mixture:
-        """Run each start, keeping only its last step: all the covariances would fill memory."""
-        ends = (deque(self._rounds(data, start), maxlen=1)[0] for start in starts)
-        likelihoods = np.array([end.log_likelihood for end in ends]) / len(data)
-        return starts[np.argmax(likelihoods >= likelihoods.max() - TIE)]
+    def _require_memory(self, data: Data) -> None:
+        k, d = self.n_components, data.dimensions
+        if self.covariance_type in ("full", "tied") and (size := _matrix_bytes(k, d)) > MAX_BYTES:
+            raise ValueError(
+                f"With {d:,} columns and {count(k, 'component')}, {self.covariance_type} "
+                f"covariance matrices need {rounded_up(size / 1e9):,g} GB of memory, and the limit "
+                f'is {MAX_BYTES / 1e9:g} GB. Set covariance_type to "diag". In Python, you can '
+                "also use fewer columns."
+            )
 
-    def _rounds(self, data: Data, mixture: Mixture) -> Iterator[MixtureStep]:
-        likelihood, sums = mixture.e_step(columns_of(data))
-        yield EStep(data, mixture, 1, likelihood, None)
-        gain = np.inf
+    def _best_start(self, data: Data, starts: Iterator[Mixture]) -> Mixture:
+        """The start that leads to the highest likelihood; the first, in a tie."""
+        highest = -np.inf
+        for start in starts:
+            likelihood = [step.log_likelihood for step, _ in self._rounds(data, start)][-1]
+            if likelihood > highest + TIE * len(data):
+                highest, best = likelihood, start
+        return best
+
+    def _rounds(self, data: Data, mixture: Mixture) -> Iterator[tuple[MixtureStep, Floats]]:
+        """Each step until EM stops, with the latest responsibilities."""
+        rounds, gain = em(columns_of(data), mixture), np.inf
+        mixture, r, likelihood = next(rounds)
+        yield EStep(data, mixture, 1, likelihood, None), r
         for round in range(1, self.max_iter + 1):
-            previous, before, refills = mixture, likelihood, Refills()
-            mixture = mixture.m_step(sums)
-            if round == 1:
-                mixture, refills = refill_empty(data, previous, mixture)
-            likelihood, sums = mixture.e_step(columns_of(data))
-            yield MStep(data, mixture, round, likelihood, previous, before, refills)
+            previous, before = mixture, likelihood
+            mixture, r, likelihood = next(rounds)
+            yield MStep(data, mixture, round, likelihood, previous, before), r
             last_gain, gain = gain, abs(likelihood - before) / len(data)
             # While the gains grow, EM is leaving a plateau, not nearing a maximum.
             converged = max(gain, last_gain) < self.tol and gain <= last_gain + TIE
             stop = reason_to_stop(False, converged, round == self.max_iter)
-            yield EStep(data, mixture, round + 1, likelihood, stop)
+            yield EStep(data, mixture, round + 1, likelihood, stop), r
             if stop:
                 return
+
+    def code_of(self, step: Step) -> list[str]:
+        if not isinstance(step, MStep):
+            return super().code_of(step)
+        refill = REFILL_CODE if step.refills else []
+        return refill + CODE[4] + COVARIANCE_CODE[self.covariance_type]
 
     def _first_mixtures(self, data: Data, family: Family) -> Iterator[Mixture]:
         k, rng = self.n_components, generator(self.random_state)
         if self.means_init is not None:
             read = distinct_centers if self.precisions_init is None else given_centers
-            yield from_means(data, family, read(self.means_init, k, data, "means_init"))
+            yield _from_means(data, family, read(self.means_init, k, data, "means_init"))
             return
         sklearn_rng = sklearn_generator(self.random_state)
         for _ in range(self.n_init):
             if self.init_params == "kmeans":
-                yield from_kmeans(data, family, plus_plus(data.local, k, sklearn_rng))
+                yield _from_kmeans(data, family, plus_plus(data.local, k, sklearn_rng))
             else:
                 seeding = plus_plus if self.init_params == "k-means++" else random_rows
-                yield from_means(data, family, seeding(data.local, k, rng))
+                yield _from_means(data, family, seeding(data.local, k, rng))
 
     def _with_given(self, data: Data, start: Mixture) -> Mixture:
         """The start, with the user's own weights and precisions where they gave them."""
-        if self.weights_init is None and self.precisions_init is None:
-            return start
         weights = start.weights if self.weights_init is None else self._given_weights()
-        covariances = start.covariances
-        if self.precisions_init is not None:
-            covariances = self._given_covariances(data, start.family)
+        if self.precisions_init is None:
+            return replace(start, weights=weights)
+        covariances = self._given_covariances(data, start.family)
         return start.family.mixture(weights, start.means, covariances)
 
     def _given_weights(self) -> Floats:
@@ -180,36 +217,38 @@ class GaussianMixture(CentersMethod):
             if precisions.min() <= 0:
                 raise ValueError(f"{name} must be above 0: each is 1 over a variance.")
             return np.broadcast_to(1 / precisions.reshape(k, -1), (k, d))
+        cost = 10 * d * precisions.size
         symmetric = np.abs(precisions - precisions.mT).max() <= 1e-6 * np.abs(precisions).max()
-        if not symmetric or np.linalg.eigvalsh(precisions).min() <= 0:
+        if not symmetric or interruptible(partial(np.linalg.eigh, precisions), cost)[0].min() <= 0:
             raise ValueError(
                 f"{name} must be symmetric and positive definite: each matrix is the inverse of "
                 "a covariance matrix."
             )
-        return np.broadcast_to(np.linalg.inv(precisions), (k, d, d))
+        covariances = interruptible(partial(np.linalg.inv, precisions), cost)
+        return np.broadcast_to(covariances, (k, d, d)).copy()
 
-    def _set_results(self, last: Any) -> None:
-        mixture = self._mixture = last.mixture
-        self._origin, whiteners = last.data.origin, mixture.whiteners
-        self.labels_, self.means_, self.weights_ = last.labels, last.centers, last.weights
-        precisions = whiteners.mT @ whiteners if mixture.family.full_covariance else whiteners**2
+    def _set_results(self, last: Any, r: Floats) -> None:
+        mixture = last.mixture
         # These two types repeat their numbers. As in scikit-learn, give each number once.
         index = {"tied": np.s_[0], "spherical": np.s_[:, 0]}.get(self.covariance_type, np.s_[:])
-        self.covariances_, self.precisions_ = mixture.covariances[index].copy(), precisions[index]
+        covariances, precisions = mixture.covariances()[index], mixture.precisions()[index]
+        self.labels_, self.means_, self.weights_ = _labels(r), last.centers, last.weights
+        self.covariances_, self.precisions_ = covariances, precisions
+        self._mixture, self._origin = mixture, last.data.origin
         self.lower_bound_ = last.log_likelihood / len(last.data)
         self.n_iter_, self.converged_ = last.round - 1, last.stop == "tol"
 
     def predict(self, X: Any) -> Ints:
         """The most probable component of each point in X."""
-        return hard_labels(self.predict_proba(X))
+        return _labels(self._e_step(X)[0])
 
     def predict_proba(self, X: Any) -> Floats:
         """The probability that each point (a row) came from each component (a column)."""
-        return self._evaluate(X)[1]
+        return self._e_step(X)[0].T
 
     def score_samples(self, X: Any) -> Floats:
         """The log of the mixture's density at each point."""
-        return self._evaluate(X)[0]
+        return self._e_step(X)[1]
 
     def score(self, X: Any, y: Any = None) -> float:
         """The log-likelihood of X, per point."""
@@ -239,14 +278,36 @@ class GaussianMixture(CentersMethod):
         covariances = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
         return (k - 1) + k * d + covariances[self._mixture.family.covariance_type]
 
-    def _evaluate(self, X: Any) -> tuple[Floats, Floats]:
-        columns = np.ascontiguousarray(self._read_local(X).T)
-        return self._mixture.evaluate(columns)
+    def _e_step(self, X: Any) -> tuple[Floats, Floats]:
+        return e_step(np.ascontiguousarray(self._read_local(X).T), self._mixture)
 
     def adjusted(self, **changes: Any) -> Self:
         if "covariance_type" in changes:
             changes.setdefault("precisions_init", None)
         return super().adjusted(**changes)
+
+
+def _from_kmeans(data: Data, family: Family, centers: Floats) -> Mixture:
+    """A start: a Gaussian fitted to each cluster that k-means finds."""
+    k, n = len(centers), len(data)
+    labels = KMeans(k, init=centers + data.origin).fit(data).labels_
+    r = zeros(k, n)
+    r[labels, np.arange(n)] = 1
+    r[np.bincount(labels, minlength=k) == 0] = 1e-100  # an empty cluster still needs a mean
+    return m_step(columns_of(data), r, family)
+
+
+def _from_means(data: Data, family: Family, means: Floats) -> Mixture:
+    """A start: equal, round Gaussians, as wide as the groups of points nearest to these means."""
+    (k, d), assign = means.shape, assigned(data.local, means)
+    group_means = assign.sums / np.maximum(assign.sizes, 1)[:, None]
+    variance = np.mean((data.local - group_means[assign.labels]) ** 2)
+    covariance = variance * (np.eye(d) if family.full_covariance else np.ones(d))
+    return family.mixture(np.full(k, 1 / k), means, np.array([covariance] * k))
+
+
+def _labels(r: Floats) -> Ints:
+    return np.concatenate([hard_labels(r.T[block]) for block in blocks(r.shape[1], len(r))])
 
 
 def _checked_array(given: Any, name: str, shape: tuple[int, ...]) -> Floats:

@@ -7,7 +7,8 @@ from ...core.run import Caption, Step, record
 from ...core.words import count, listed, number
 from ..narration import Refills, Stop, best_start_sentence, move_phrase, refill_sentence, trend
 from ..soft import columns_of, least_certain
-from .algorithm import Mixture
+from .algorithm import e_step
+from .gaussians import Mixture
 
 PSEUDOCODE = (
     "choose k starting Gaussians",
@@ -16,6 +17,21 @@ PSEUDOCODE = (
     "  M: fit each one to its shares",
     "until the likelihood stops rising",
 )
+CODE = {
+    1: ["def em("],
+    3: ["squared = mixture … return weighted", "= e_step("],
+    4: ["counts = r.sum … means = dot", "return family.mixture", "= m_step("],
+    5: ["until the likelihood", "= e_step( … yield mixture"],
+}
+MATRIX_CODE = ["if family.full … /= counts", "def scatter … return offsets"]
+DIAGONAL_CODE = ["only its diagonal … weighted_squares(X"]
+COVARIANCE_CODE = {
+    "full": MATRIX_CODE,
+    "tied": [*MATRIX_CODE, '== "tied" … sum(w * c'],
+    "diag": DIAGONAL_CODE,
+    "spherical": [*DIAGONAL_CODE, '== "spherical" … covariances.mean'],
+}
+REFILL_CODE = ["if round == 1 … = refill_empty"]
 
 
 @record
@@ -38,15 +54,15 @@ class MixtureStep(Step):
     @property
     def covariances(self) -> Floats:
         """A whole matrix for each component, whatever the covariance type."""
-        covariances = self.mixture.covariances
+        covariances = self.mixture.covariances()
         if self.mixture.family.full_covariance:
-            return covariances.copy()
+            return covariances
         return covariances[:, :, None] * np.eye(self.data.dimensions)
 
     @property
     def memberships(self) -> Floats:
         """The responsibilities, as points × components, that the latest E-step found."""
-        return self.mixture.evaluate(columns_of(self.data))[1]
+        return e_step(columns_of(self.data), self.mixture)[0].T
 
     @property
     def labels(self) -> Ints:
@@ -93,11 +109,14 @@ class EStep(MixtureStep):
 class MStep(MixtureStep):
     previous: Mixture
     log_likelihood_before: float
-    refills: Refills
+
+    @property
+    def refills(self) -> Refills:
+        return self.mixture.refills
 
     @property
     def memberships(self) -> Floats:
-        return self.previous.evaluate(columns_of(self.data))[1]
+        return e_step(columns_of(self.data), self.previous)[0].T
 
     def caption(self) -> Caption:
         opening = "Fit each Gaussian to its shares."
