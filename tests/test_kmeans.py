@@ -158,4 +158,4 @@ def test_the_rule_for_empty_clusters_is_lit_only_when_it_runs(kind):
     lines = source.splitlines()
     lit = ["".join(lines[i - 1] for i in lines_with(source, run.model.code_of(s))) for s in run]
     assert [i for i, text in enumerate(lit) if "for empty" in text] == [2]
-    assert "# the means" in lit[2] and "# the means" in lit[4]
+    assert "sums / " in lit[2] or "sums[used] / " in lit[2]

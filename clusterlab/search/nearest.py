@@ -18,7 +18,8 @@ class Totals:
     def __init__(self, X: Floats, centers: Floats) -> None:
         self.X, self.labels, self.centers, k = X, np.full(len(X), NOISE), centers, len(centers)
         self.sizes, self.sums = np.zeros(k, dtype=np.int64), np.zeros(centers.shape)
-        self.sse, self.magnitude = np.zeros(k), np.zeros(k)  # the absolute sum of an SSE's terms
+        self.sse = np.zeros(k)
+        self.magnitude = np.zeros(k)  # the absolute sum of an SSE's terms: it bounds its error
 
     @property
     def are_precise(self) -> bool:
@@ -106,13 +107,6 @@ class NearestCenter:
     def sse_of(self, labels: Ints) -> float:
         """The SSE that other labels would have, with the same centres."""
         return float(squared_errors(self.X, self._centers, labels).sum())
-
-    def movable_errors(self) -> Floats:
-        """Each point's squared distance to its centre, or −1 if it is not `movable`."""
-        return np.where(self.movable(), squared_errors(self.X, self._centers, self.labels), -1)
-
-    def means(self) -> Floats:
-        return self.sums / self.sizes[:, None]
 
     def mean_variance(self) -> float:
         """The variance of a column of X, on average. It needs the `sums` of an assignment."""

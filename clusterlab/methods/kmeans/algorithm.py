@@ -10,26 +10,26 @@ from ...search.nearest import NearestCenter
 from ..centers import Events
 
 
-def k_means(clusters: NearestCenter, centers: Floats) -> Events:
-    """`clusters` holds the points, and each cluster's size and sum."""
+def k_means(
+    clusters: NearestCenter,  # the points; each cluster's size and sum
+    centers: Floats,  # the k starting centres
+) -> Events:
     while True:
-        changed = clusters(centers)  # each point joins its nearest centre
+        # Give each point to its nearest centre.
+        labels = clusters.nearest_of(centers)
+        changed = clusters.assign(labels)
         yield "assigned", changed
         if changed == 0:  # no point changed cluster
             return
 
-        # An empty cluster has no mean, so it takes a point.
+        # An empty cluster takes the point furthest from its centre.
         for empty in np.flatnonzero(clusters.sizes == 0).tolist():
-            point = worst_fitted(clusters)
+            distances = clusters.distances()
+            distances[~clusters.movable()] = -1  # alone in a cluster
+            point = first_highest(distances)
             clusters.give(point, empty)
             yield "refilled", {empty: point}
 
-        centers = clusters.sums / clusters.sizes[:, None]  # the means
+        # Move each centre to the mean of its points.
+        centers = clusters.sums / clusters.sizes[:, None]
         yield "moved", centers
-
-
-def worst_fitted(clusters: NearestCenter) -> int:
-    """The point that is furthest from its own centre."""
-    distances = clusters.distances()
-    distances[~clusters.movable()] = -1  # alone in its cluster
-    return first_highest(distances)

@@ -64,7 +64,7 @@ class KMeans(KMeansLike):
         yield from self._select_best(map(self._try, self._starts(data)))
 
     def code_of(self, step: Step) -> list[str]:
-        is_refill = isinstance(step, Moved) and step.refills and self.textbook is algorithm
+        is_refill = isinstance(step, Moved) and step.refills
         return (REFILL_CODE if is_refill else []) + super().code_of(step)
 
     def _try(self, start: Any) -> Try:

@@ -23,12 +23,12 @@ PSEUDOCODE = (
     "until no point changes cluster",
 )
 CODE = {
-    1: ["def k_means"],
-    3: ["changed = cl … yield"],
-    4: ["centers = clusters.sums … yield"],
-    5: ["changed = cl … return"],
+    1: ["def k_means … ) -> Events"],
+    3: ["# Give each … yield"],
+    4: ["# Move each … yield"],
+    5: ["# Give each … return"],
 }
-REFILL_CODE = ["for empty … yield", "def worst_fitted … return"]
+REFILL_CODE = ["for empty … yield"]  # the variants of k-means have these lines too
 
 
 @record

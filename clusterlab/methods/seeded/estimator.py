@@ -18,9 +18,8 @@ from ...search.seeding import add_centers
 from ..centers import k_parameter
 from ..guided import GuidedKMeans
 from ..kmeans.estimator import Try
-from ..kmeans.story import Moved
 from . import algorithm
-from .story import CODE, KEEP_CODE, PSEUDOCODE, REFILL_CODE, SeededAssigned, SeededStart
+from .story import CODE, KEEP_CODE, PSEUDOCODE, SeededAssigned, SeededStart
 
 SEED_OPTIONS = {"may move": False, "stay put": True}
 
@@ -90,9 +89,7 @@ class SeededKMeans(GuidedKMeans):
         return self._guided_try(start, events, clusters, SeededAssigned)
 
     def code_of(self, step: Step) -> list[str]:
-        lines = self.code[step.line]
-        if isinstance(step, Moved) and step.refills:
-            return [*REFILL_CODE, *lines]
+        lines = super().code_of(step)
         return [*lines, *KEEP_CODE] if self.keep_seeds and step.line in (3, 5) else lines
 
     def _seeded_starts(self, data: Data, guidance: Guidance, k: int) -> Iterator[SeededStart]:

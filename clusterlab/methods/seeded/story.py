@@ -24,7 +24,6 @@ CODE = {
     5: [*ASSIGN_CODE, "if changed == 0 … return"],
 }
 KEEP_CODE = ["labels[seeds] = classes"]
-REFILL_CODE = ["for empty … yield"]
 
 
 @record
