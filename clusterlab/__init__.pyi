@@ -5,8 +5,8 @@ from . import measures as measures
 from . import plots as plots
 from .measures.scaling import standardize as standardize
 from .methods.agglomerative.estimator import AgglomerativeClustering as AgglomerativeClustering
-from .methods.birch.algorithm import ClusteringFeature as ClusteringFeature
 from .methods.birch.estimator import Birch as Birch
+from .methods.birch.tree import ClusteringFeature as ClusteringFeature
 from .methods.clique.estimator import Clique as Clique
 from .methods.cobweb.estimator import Cobweb as Cobweb
 from .methods.constrained.estimator import COPKMeans as COPKMeans

@@ -9,7 +9,7 @@ from sklearn import cluster, datasets, metrics
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 import clusterlab as cl
-from clusterlab.methods.birch.estimator import nearest_subcluster
+from clusterlab.methods.birch.search import nearest_subcluster
 from clusterlab.methods.birch.story import Inserted, Merged, Split
 from clusterlab.views.canvas import Canvas
 from clusterlab.views.view import view_of
@@ -66,7 +66,7 @@ def test_the_replay_shows_the_tree_as_it_really_was():
     for rows, step in {step.n_read: step for step in steps}.items():
         tree = model.fit(X[:rows])._tree
         parents = step.parents
-        assert parents.tolist() == tree.entries.parent[: tree.n_entries].tolist()
+        assert parents.tolist() == tree.entries["parent"].tolist()
         assert np.bincount(parents[parents >= 0]).max() <= 3
         assert step.features().centers == pytest.approx(model.subcluster_centers_)
         assert model.subcluster_radii_.max() <= 0.3
@@ -191,6 +191,11 @@ def test_parameters_have_ranges(name, bad, good):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         cl.Birch(**{name: bad}).fit(range(10))
     assert len(cl.Birch(**{name: good}).fit_predict(range(10))) == 10
+
+
+def test_a_split_that_would_take_too_long_is_refused():
+    with pytest.raises(ValueError, match="100 columns a node of over 3,692 entries"):
+        cl.Birch(threshold=0.1, branching_factor=4000).fit(cloud(4001, 100))
 
 
 def test_a_tiny_first_batch_does_not_fix_a_crude_threshold():

@@ -7,26 +7,24 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from scipy.spatial import KDTree
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.method import Method
-from ...core.numeric import TIE, Floats, Ints
+from ...core.numeric import Ints
 from ...core.parameters import Rule, Settings, around, parameter, up_to, with_parameters
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...core.words import count, number
 from ...measures.pairwise import MAX_PAIRWISE
-from ...search.nearest import nearest_center
-from ..agglomerative.merging import merge_means
-from .algorithm import CFTree, ClusteringFeature, Log
-from .story import PSEUDOCODE, BirchStep, History, Labelled, Merged
+from . import algorithm
+from .search import two_nearest
+from .story import CODE, PSEUDOCODE, BirchStep, History, Labelled, Merged
+from .tree import CFTree, ClusteringFeature, Log
 
 SMALL_BATCH = 100  # rows; a smaller first batch is too small to estimate a threshold from
-MANY_CENTERS = 1024  # with more, a spatial index is quicker in few dimensions
 CLUSTERS = Rule(at_least=1, whole=True, options=["auto", None])
 AUTO_OR_BOOL = Rule(options=["auto", True, False])
 
@@ -76,6 +74,8 @@ class Birch(Method):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     _: KW_ONLY
     threshold: float | str = parameter(
@@ -95,7 +95,7 @@ class Birch(Method):
         yield BirchStep(data, history, 0, 1)
         yield Replay(len(data) + len(history.split_steps), history.step)
         self._tree, self._origin = tree, data.origin
-        final_state = data, history, len(data), tree.n_entries
+        final_state = data, history, len(data), len(tree.entries)
         if merging := self._global_phase():
             merge = partial(Merged, *final_state, *merging, self._uses("weighted"))
             yield Replay(tree.n_subclusters - self.n_clusters_, merge)
@@ -126,6 +126,10 @@ class Birch(Method):
     def predict(self, X: Any) -> Ints:
         """The cluster of each point in X: that of its nearest centroid, or nearest subcluster."""
         return self._label(self._read_new(X))
+
+    def code_of(self, step: Step) -> list[str]:
+        is_refined = isinstance(step, Labelled) and step.refined
+        return super().code_of(step) + ["linear_sums = … return np"] * is_refined
 
     @property
     def subclusters_(self) -> list[ClusteringFeature]:
@@ -181,7 +185,7 @@ class Birch(Method):
         if changed and not isinstance(self.threshold, str):
             tree = tree.rebuilt(self.threshold, self.branching_factor)
         while len(X):
-            X = X[len(tree.insert_points(X, most).assigned) :]
+            X = X[len(tree.insert_points(X, most)) :]
             while tree.n_subclusters > most:
                 tree = tree.rebuilt(_higher_threshold(tree), tree.branching_factor)
         self._tree = tree
@@ -203,17 +207,15 @@ class Birch(Method):
             self.subcluster_labels_ = self._center_labels = np.arange(len(sizes))
             return None
         weights = sizes if self._uses("weighted") else np.ones(len(sizes))
-        pairs, heights, tied_pairs = merge_means(centers, weights, "ward")
-        dendrogram = Tree(pairs, heights)
-        self.subcluster_labels_ = self._center_labels = groups = dendrogram.cut(wanted)
-        if self._uses("refine"):  # a cluster's centroid is Σ LS / Σ N
-            sums = np.column_stack([np.bincount(groups, sizes * column) for column in centers.T])
-            self._centers = sums / np.bincount(groups, sizes)[:, None]
+        groups, dendrogram, tied_pairs = algorithm.global_phase(centers, weights, wanted)
+        self.subcluster_labels_ = self._center_labels = groups
+        if self._uses("refine"):
+            self._centers = algorithm.centroids(centers, sizes, groups)
             self._center_labels = np.arange(wanted)
         return dendrogram, np.flatnonzero(tied_pairs[:, 0] >= 0)
 
     def _label(self, data: Data) -> Ints:
-        return self._center_labels[nearest_subcluster(data.values - self._origin, self._centers)]
+        return algorithm.label(data.values - self._origin, self._centers, self._center_labels)
 
     def _too_few_message(self, tree: CFTree) -> str:
         return (
@@ -240,13 +242,13 @@ def _first_threshold(data: Data, k: int) -> float:
     sample = np.unique(data.local[rows], axis=0)
     if len(sample) == 1:
         return 0.0
-    return float(np.median(KDTree(sample).query(sample, 2)[0][:, 1])) / 2
+    return float(np.median(two_nearest(sample, sample)[0][:, 1])) / 2
 
 
 def _higher_threshold(tree: CFTree) -> float:
     """A threshold for about half as many subclusters."""
     centers = tree.features().centers
-    gap = float(np.median(KDTree(centers).query(centers[:200], 2)[0][:, 1]))
+    gap = float(np.median(two_nearest(centers[:200], centers)[0][:, 1]))
     higher = max(tree.threshold * _doubling_factor(centers.shape[1]), gap / 4)
     return higher or float(np.ptp(centers)) / len(centers)
 
@@ -254,14 +256,3 @@ def _higher_threshold(tree: CFTree) -> float:
 def _doubling_factor(dimensions: int) -> float:
     """The factor on a radius that doubles a ball's volume."""
     return max(2 ** (1 / dimensions), 1.05)
-
-
-def nearest_subcluster(X: Floats, centers: Floats) -> Ints:
-    """The nearest of very many centres. A tie goes to the lowest number."""
-    if len(centers) <= MANY_CENTERS or X.shape[1] > 8:
-        return nearest_center(X, centers)
-    distances, two = KDTree(centers).query(X, 2)
-    nearest, tied = two[:, 0].copy(), distances[:, 1] <= distances[:, 0] * (1 + TIE)
-    if tied.any():
-        nearest[tied] = nearest_center(X[tied], centers)
-    return nearest

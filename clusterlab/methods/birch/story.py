@@ -9,7 +9,8 @@ from ...core.numeric import NOISE, Ints
 from ...core.run import Caption, Step, record
 from ...core.tree import Tree
 from ...core.words import count, decimals, number, sentence, sizes_listed
-from .algorithm import NONE, CFTree, ClusteringFeature, Features, Log
+from .nodes import NONE
+from .tree import CFTree, ClusteringFeature, Features, Log
 
 PSEUDOCODE = (
     "for each point, once",
@@ -20,6 +21,15 @@ PSEUDOCODE = (
     "merge subclusters to k groups",
     "label by nearest centre",
 )
+DESCENT, ADDITION = "node = nodes.root … nearest = nearest_child", "share = n_b … return n_a"
+CODE = {
+    1: ["for i in range"],
+    3: ["if nearest != NONE … absorb(", DESCENT, "n, _, sse = … return not", ADDITION],
+    4: ["subcluster = nodes.new … absorb(", DESCENT, "if nearest != NONE", "n, _, sse = … return"],
+    5: ["if node == nodes.root … nodes.store(", "while len(children … node = parent"],
+    6: ["pairs, heights, ties = … return dendrogram"],
+    7: ["return clusters["],
+}
 
 
 class History:
@@ -29,23 +39,27 @@ class History:
         self.data, self.log = data, log
         self.threshold, self.branching_factor = tree.threshold, tree.branching_factor
         self.subclusters = tree.subclusters  # the entries that are S0, S1, S2, …
-        self.parent = tree.entries.parent[: tree.n_entries].copy()
-        self.source = tree.entries.source[: tree.n_entries].copy()
+        self.parent, self.source = (tree.entries[link].copy() for link in ("parent", "source"))
+        # How many entries there were after each point, before any split.
+        made = np.cumsum(is_new := log["assigned"] != log["nearest"])
+        next_subcluster = np.append(self.subclusters, len(self.parent))[made]
+        self.n_entries = np.where(is_new, log["assigned"] + 1, next_subcluster)
+        self.tied = np.diff(log["n_ties"], prepend=0) > 0
         self.new_nodes = np.flatnonzero(self.source != NONE)  # one for each split
-        rows_before = np.searchsorted(log.n_entries, self.new_nodes, side="right")
+        rows_before = np.searchsorted(self.n_entries, self.new_nodes, side="right")
         self.split_steps = rows_before + np.arange(len(self.new_nodes))
 
     @cached_property
     def assignments(self) -> Ints:
         """The number of each row's subcluster."""
-        return np.searchsorted(self.subclusters, self.log.assigned)
+        return np.searchsorted(self.subclusters, self.log["assigned"])
 
     def step(self, i: int) -> "BirchStep":
         """Step i of the pass."""
         splits = int(np.searchsorted(self.split_steps, i))
         if splits < len(self.split_steps) and self.split_steps[splits] == i:
             return Split(self.data, self, i - splits, int(self.new_nodes[splits]) + 1)
-        return Inserted(self.data, self, i - splits + 1, int(self.log.n_entries[i - splits]))
+        return Inserted(self.data, self, i - splits + 1, int(self.n_entries[i - splits]))
 
 
 @record
@@ -113,7 +127,7 @@ class Inserted(BirchStep):
 
     @property
     def nearest(self) -> int:
-        return int(np.searchsorted(self.history.subclusters, self.history.log.nearest[self.row]))
+        return int(np.searchsorted(self.history.subclusters, self.history.log["nearest"][self.row]))
 
     @property
     def point(self) -> ClusteringFeature:
@@ -131,7 +145,7 @@ class Inserted(BirchStep):
             return f"finds the tree empty, and starts subcluster S0, with CF = {point}."
         before = self.before
         both = before + point
-        tie = " (in a tie, the older entry wins)" if self.history.log.tied[self.row] else ""
+        tie = " (in a tie, the older entry wins)" if self.history.tied[self.row] else ""
         text = f"descends to subcluster S{self.nearest}{tie}. With it the radius"
         if self.assigned == self.nearest:
             return (

@@ -10,8 +10,9 @@ from ...views.grids import in_pixels
 from ...views.panel import Panel
 from ...views.style import ACCENT, GREY, HIGHLIGHT, INK, MUTED, color, marker
 from ...views.view import View, shows
-from .algorithm import NONE, Features
+from .nodes import NONE
 from .story import BirchStep, Inserted, Merged, Split
+from .tree import Features
 
 MAX_DISCS = 400  # subclusters; with more, the discs would hide the points
 CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)
@@ -89,7 +90,7 @@ class TreeDrawing:
     def draw(self, ax: Axes, features: Features) -> None:
         step, marked, active = self.step, list[int](), np.arange(0)  # nodes and subclusters
         if isinstance(step, Inserted):
-            active, node = np.array([step.assigned]), step.history.log.assigned[step.row]
+            active, node = np.array([step.assigned]), step.history.log["assigned"][step.row]
             while (node := self.parents[node]) != NONE:
                 marked.append(node)
             words = shorten(f"S{step.assigned}: (N, LS, SS) = {features.at(step.assigned)}", 46)
