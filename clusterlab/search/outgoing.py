@@ -47,15 +47,18 @@ class EdgeSearch:
             self.table, self.rows = index.table, index.rows
             self.tree = index.starts, index.ends, index.corners
         self.cores = cores[self.rows]  # from here on, arrays are in the order of `rows`
-        listed = 4 if data.dimensions <= MAX_DIMENSIONS else 10  # more, where a search is slow
+        # Longer lists pay where a search reads most of the points.
+        listed = 10 if self.is_matrix or data.dimensions > MAX_DIMENSIONS else 4
         self.ends, self.lengths = np.tile(self.rows[:, None], listed), np.zeros((n, listed))
         self.box_limits = self._box_minima(self.rows), self._box_minima(self.cores)
 
     def shortest_edge_from_each(self, piece_of: Ints) -> tuple[Ints, Floats]:
         """An edge for each piece, as a pair of rows; and the edges' lengths."""
         lists = self.rows, piece_of, self.ends, self.lengths
-        self._renew_lists(np.flatnonzero(_shortest_listed(*lists)[2]), piece_of[self.rows])
-        pairs, lengths, _ = _shortest_listed(*lists)
+        pairs, lengths, used_up = _shortest_listed(*lists)
+        if used_up.any():
+            self._renew_lists(np.flatnonzero(used_up), piece_of[self.rows])
+            pairs, lengths, _ = _shortest_listed(*lists)
         found = np.isfinite(lengths)
         return np.column_stack(np.divmod(pairs[found], len(piece_of))), lengths[found]
 
@@ -132,10 +135,13 @@ def _list_edges(
                 continue
             start, size = boxes.starts[box], boxes.ends[box] - boxes.starts[box]
             limit = (lengths[p, last] * (1 + TIE)) ** 2
-            if not is_matrix:
+            if is_matrix:
+                for q in range(size):
+                    buffer[q] = table[p, q] ** 2
+            else:
                 measure(table, p, table, start, buffer[:size])
             for q in range(start, start + size):
-                if (is_matrix or buffer[q - start] <= limit) and piece[q] != piece[p]:
+                if buffer[q - start] <= limit and piece[q] != piece[p]:
                     distance = table[p, q] if is_matrix else np.sqrt(buffer[q - start])
                     length, i = max(distance, cores[p], cores[q]), last
                     while i >= 0 and _precedes(length, rows[q], lengths[p, i], ends[p, i]):
