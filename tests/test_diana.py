@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab import Diana
+from clusterlab.methods.diana.algorithm import diana
 from clusterlab.methods.diana.story import Splitting
 
 from .helpers import cloud, grids, partition
@@ -105,3 +107,29 @@ def test_a_deep_tree_fits_prints_draws_and_pickles(tmp_path):
 def test_refusals(model, X, message):
     with pytest.raises(ValueError, match=message):
         model.fit(X)
+
+
+def test_measuring_in_parts_changes_no_step(monkeypatch):
+    X = np.random.default_rng(0).integers(9, size=(60, 2))
+    at_once = [step.text for step in Diana().steps(X)]
+    monkeypatch.setattr("clusterlab.methods.diana.estimator.MAX_DISTANCES", 1.0)
+    assert [step.text for step in Diana().steps(X)] == at_once
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "precomputed"])
+def test_an_interrupted_fit_frees_its_own_matrix_only(monkeypatch, metric):
+    def interrupted(D, clusters):
+        yield next(diana(D, clusters))
+        raise KeyboardInterrupt
+
+    X, method = cloud(1000, 2), Diana(metric=metric)  # a matrix of 8 MB
+    data = method.read(cdist(X, X) if metric == "precomputed" else X)
+    Diana().fit(X[:5])
+    monkeypatch.setattr("clusterlab.methods.diana.estimator.diana", interrupted)
+    tracemalloc.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            method.fit(data)
+        assert tracemalloc.get_traced_memory()[0] < 2e6 and len(data.values) == 1000
+    finally:
+        tracemalloc.stop()

@@ -11,6 +11,7 @@ from ...core.threads import by_rows
 from ...measures.linkage import BY_MEANS, LINKAGES
 from ...measures.pairwise import distance_table
 from ...search.closest import searched_ahead, unmerged
+from ..trees import freed_if_interrupted
 from .algorithm import agglomerate, single_linkage
 
 
@@ -44,13 +45,8 @@ def _merge(linkage: str, table: Floats, means: Floats, sizes: Floats) -> Log:
     squared = linkage in BY_MEANS
     weights = sizes.copy() if linkage == "ward" else np.ones(len(sizes))
     clusters = unmerged(table, means, sizes, weights, squared)
-    try:
+    with freed_if_interrupted(table, means):
         steps = agglomerate(clusters, LINKAGES.index(linkage))
         merges = collect(searched_ahead(steps, clusters), (float, 3))
-    except BaseException:  # an interrupted generator keeps its arrays, so empty the large ones
-        for array in (table, means):
-            if array.flags.owndata:
-                array.resize(0, refcheck=False)
-        raise
     heights = np.sqrt(merges[:, 2]) if squared else merges[:, 2].copy()
     return Log(merges[:, :2].astype(np.int64), heights, clusters.found[:-1, 2:].copy())

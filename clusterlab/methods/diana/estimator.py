@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from ...core.data import Data
 from ...core.method import MAX_MATRIX_ROWS
+from ...core.numeric import Floats
 from ...core.run import Replay, Step
+from ...core.threads import MAX_OPERATIONS
 from ...core.tree import Tree
 from ...measures.pairwise import distance_matrix
-from ..trees import TreeMethod
-from .algorithm import Log, split_all
-from .story import PSEUDOCODE, DianaStep, replay
+from ..trees import TreeMethod, freed_if_interrupted
+from . import algorithm
+from .algorithm import SPLIT, diana
+from .clusters import Clusters, measure, unsplit
+from .story import CODE, NO_GAIN_CODE, ONE_LEFT_CODE, PSEUDOCODE, DianaStep, Log, Splitting, replay
+
+MAX_DISTANCES = MAX_OPERATIONS / 8  # to read in one call, which an interrupt has to wait for
 
 
 class Diana(TreeMethod):
@@ -46,6 +53,13 @@ class Diana(TreeMethod):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
+
+    def code_of(self, step: Step) -> list[str]:
+        if isinstance(step, Splitting) and not step.is_move:  # also show why the moves ended
+            return [*CODE[step.line], ONE_LEFT_CODE if len(step.rest) == 1 else NO_GAIN_CODE]
+        return CODE[step.line]
 
     def most_rows(self, data: Data) -> float:
         return MAX_MATRIX_ROWS
@@ -60,7 +74,28 @@ class Diana(TreeMethod):
         self.divisive_coefficient_ = _divisive_coefficient(tree)
 
     def _split(self, data: Data) -> Log:
-        return split_all(distance_matrix(data, self.metric, "KMeans or Birch"))
+        D, clusters = distance_matrix(data, self.metric, "KMeans or Birch"), unsplit(len(data))
+        if not data.is_matrix and isinstance(D.base, np.ndarray):  # a view cannot be freed
+            D = D.base
+            D.resize((len(data), len(data)), refcheck=False)
+        with freed_if_interrupted(*([] if data.is_matrix else [D])):
+            events = np.fromiter(chain.from_iterable(_events(D, clusters)), np.int64).reshape(-1, 2)
+        is_split = events[:, 0] == SPLIT
+        moves = events[~is_split]
+        first_moves = np.append(0, np.cumsum(~is_split)[is_split])
+        pairs = np.column_stack([moves[first_moves[:-1], 0], events[is_split, 1]])
+        return Log(pairs, clusters.heights, clusters.tied_clusters, first_moves, moves)
+
+
+def _events(D: Floats, clusters: Clusters) -> Iterator[tuple[int, int]]:
+    """The moves and splits. Large clusters are measured between them, in interruptible parts."""
+    is_large = D.size > MAX_DISTANCES
+    while is_large and not measure(D, clusters, MAX_DISTANCES):
+        pass
+    for event in diana(D, clusters):
+        while is_large and event[0] == SPLIT and not measure(D, clusters, MAX_DISTANCES):
+            pass
+        yield event
 
 
 def _divisive_coefficient(tree: Tree) -> float:

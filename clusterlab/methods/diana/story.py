@@ -1,16 +1,16 @@
 """The steps of DIANA, and what each one says."""
 
 from bisect import bisect_right
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.data import Data
-from ...core.numeric import Ints
+from ...core.numeric import Floats, Ints
 from ...core.run import Caption, record
 from ...core.tree import Tree, TreeStep
 from ...core.words import count, number, sentence
 from ...search.neighbors import distances_from
-from .algorithm import Log
 
 PSEUDOCODE = (
     "put all the points in one cluster",
@@ -21,6 +21,23 @@ PSEUDOCODE = (
     "  split the cluster",
     "cut the tree",
 )
+
+CODE = {
+    1: ["to_rest = clusters.totals … np.empty"],
+    3: ["rest, diameter = … = highest(", "rest = without … yield p"],
+    5: ["while len(rest) … not is_positive", "rest = without … yield p"],
+    6: ["split(clusters, rest) … yield SPLIT"],
+    7: ["yield SPLIT"],  # the tree that is cut is made of these splits
+}
+ONE_LEFT_CODE, NO_GAIN_CODE = "while len(rest)", "while len(rest) … break"
+
+
+class Log(NamedTuple):
+    pairs: Ints  # for each split: a row from each side
+    diameters: Floats
+    tied_clusters: Ints  # the earliest row of another cluster with the same diameter, or −1
+    first_moves: Ints  # where each split's moves begin; one more entry marks the end
+    moves: Ints  # for each move: the row, and a row that tied with it or −1
 
 
 @record
