@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-PARTS = ["player", "kernel", "fit", "scaling", "drawing", "tables", "course", "grading"]
+PARTS = [
+    "player",
+    "kernel",
+    "fit",
+    "scaling",
+    "interrupts",
+    "drawing",
+    "tables",
+    "course",
+    "grading",
+]
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -136,4 +136,38 @@ def test_a_saved_page_steps_offline(offline_page, tmp_path):
     expect(player.picture).to_have_accessible_name(re.compile("from 26 to 9.17"))
     page.get_by_role("slider", name="Step").press("End")
     expect(player.text).to_contain_text("converged")
+    player.press("Code")
+    expect(player.root.locator("[aria-current=step]").first).to_be_in_viewport()
+    expect(player.root.locator(".cl-source")).to_contain_text("def k_means")
     assert violations(page) == []
+
+
+@pytest.mark.parametrize("width, height", [(1366, 768), (1920, 1080)])
+def test_the_code_is_lit_beside_the_picture(lab, own_page, width, height):
+    page = own_page
+    page.set_viewport_size({"width": width, "height": height})
+    cell = "import clusterlab as cl\np = cl.play(cl.DBSCAN(1, 3), [9, 0, 1, 2, 3]); p"
+    lab.run(page, lab.write(cell, "cl.source(p.model)"))
+    text = str(cl.source(cl.DBSCAN))
+    expect(page.locator(".jp-RenderedHTML pre")).to_have_text(text)
+    player = PlayerOnPage(page)
+    source, lit = player.root.locator(".cl-source"), player.root.locator("[aria-current=step]")
+    expect(source).to_be_hidden()
+    player.press("Code")
+    expect(player.root.get_by_label("Pseudocode")).to_be_hidden()
+    assert source.locator("li").all_text_contents() == text.splitlines()
+    for button, code in [("9", "= NOISE"), ("0", "= NOISE"), ("1", "+= 1"), ("2", ".append(q)")]:
+        player.press(f"Visit {button}")
+        expect(player.text).to_contain_text(f"{button} has")
+        expect(lit.filter(has_text=code)).to_be_in_viewport(ratio=0.9)
+    picture, listing = player.picture.bounding_box(), source.bounding_box()
+    assert picture["x"] + picture["width"] <= listing["x"] and picture["width"] > 460
+    assert source.evaluate("list => list.scrollWidth <= list.clientWidth")
+    assert violations(page, ".cl-player") == []
+
+    player.click(where(lab, (5.5, 0)))  # the picture is smaller, and still takes clicks
+    eventually(lambda: lab.evaluate("p.data[-1, 0]") == pytest.approx(5.5, abs=0.1))
+    assert lab.evaluate("p.code") is True
+    lab.evaluate("setattr(p, 'code', False)")
+    expect(source).to_be_hidden()
+    expect(lit).to_have_count(1)
