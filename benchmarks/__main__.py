@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-PARTS = [
+PARTS = ["player", "kernel", "fit", "scaling", "interrupts", "drawing", "tables", "course", "grading",]
     "player",
     "kernel",
     "fit",
