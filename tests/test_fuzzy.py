@@ -5,6 +5,7 @@ from scipy.spatial.distance import cdist
 from sklearn import datasets, metrics
 
 import clusterlab as cl
+from clusterlab.core import threads
 
 from .helpers import cloud, grids, partition
 
@@ -125,3 +126,17 @@ def test_m_stays_2_where_that_works(name, k):
 
 def test_m_stays_2_for_a_round_by_hand_from_close_centres():
     assert cl.FuzzyCMeans(2, init=[5.9, 6], max_iter=1).fit(SIX).m_ == 2
+
+
+def test_rounds_on_another_thread_give_the_same_result(monkeypatch):
+    X = cloud(100, 2)
+    plain = cl.FuzzyCMeans(3).fit(X)
+    monkeypatch.setattr(threads, "MAX_OPERATIONS", 1000)  # as if the data were large
+    assert np.array_equal(cl.FuzzyCMeans(3).fit(X).memberships_, plain.memberships_)
+    assert np.array_equal(plain.predict_proba(X), plain.memberships_)
+
+
+def test_the_refill_is_lit_only_when_it_runs():
+    run = cl.FuzzyCMeans(3, m=1 + 1e-9, init=[2, 11, 50]).steps([1, 2, 4, 11, 12])
+    first, second = (" ".join(run.model.code_of(run[i])) for i in (2, 4))
+    assert "refill_empty" in first and "refill_empty" not in second

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,11 +13,24 @@ from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.numeric import Floats, first_lowest
 from ...core.parameters import Rule, generator, parameter, with_parameters
+from ...core.run import Step
+from ...core.threads import interruptible
 from ..centers import KMeansLike, k_parameter, reason_to_stop
 from ..narration import Start
-from ..soft import columns_of, distinct_centers
-from .algorithm import Memberships, memberships
-from .story import PSEUDOCODE, Assigned, FuzzyStep, Moved, Started
+from ..soft import distinct_centers
+from . import algorithm
+from .algorithm import fuzzy_c_means
+from .story import (
+    CODE,
+    PSEUDOCODE,
+    REFILL_CODE,
+    Assigned,
+    FuzzyStep,
+    Moved,
+    Started,
+    memberships_of,
+    round_operations,
+)
 
 TRIAL_ROUNDS = 3
 FUZZIFIER = Rule(above=1, options=["auto"])
@@ -61,6 +75,8 @@ class FuzzyCMeans(KMeansLike):
     """
 
     pseudocode = PSEUDOCODE
+    textbook = algorithm
+    code = CODE
 
     n_clusters: int = k_parameter(3, "c")
     _: KW_ONLY
@@ -79,28 +95,33 @@ class FuzzyCMeans(KMeansLike):
         yield Started(**vars(start), m=m, lowered=m < self._fuzzifiers[0])
         yield from (*steps, last)
         self._set_centers(last.local_centers, data.origin)
-        self.labels_, self.memberships_, self.m_ = last.labels, last.memberships, m
+        u = last.memberships
+        self.labels_, self.memberships_, self.m_ = last.labels, u, m
         self.objective_, self.n_iter_ = last.objective, last.round - 1
-        self.partition_coefficient_ = float(np.sum(self.memberships_**2) / len(data))
+        self.partition_coefficient_ = float(np.einsum("ic,ic", u, u) / len(data))
 
     def _rounds(self, data: Data, centers: Floats, m: float) -> Iterator[Assigned | Moved]:
-        assign = Memberships(columns_of(data), len(centers), m)
-        change = assign(centers)
-        yield Assigned(data, centers, 1, None, m, assign.objective, change)
+        loop = fuzzy_c_means(data.local, centers, m)
+        run = partial(interruptible, operations=round_operations(data.local, centers))
+        u, objective = run(loop.__next__)
+        yield Assigned(data, centers, 1, None, m, float(objective), float(u.max()))
         for round in range(1, self.max_iter + 1):
-            previous, (centers, refills) = centers, assign.means(centers)
-            before = assign.objective
-            yield Moved(data, centers, round, previous, refills, m, before, assign.weight_sums)
-            change = assign(centers)
+            previous, (centers, totals, refills) = centers, run(loop.__next__)
+            yield Moved(data, centers, round, previous, refills, m, float(objective), totals)
+            old, (u, objective) = u, run(loop.__next__)
+            change = run(partial(_largest_change, old, u))
             stop = reason_to_stop(False, change <= self.tol, round == self.max_iter)
-            yield Assigned(data, centers, round + 1, stop, m, assign.objective, change)
+            yield Assigned(data, centers, round + 1, stop, m, float(objective), change)
             if stop:
                 return
 
+    def code_of(self, step: Step) -> list[str]:
+        refilled = isinstance(step, Moved) and step.refills
+        return super().code_of(step) + (REFILL_CODE if refilled else [])
+
     def predict_proba(self, X: Any) -> Floats:
         """The memberships of the points in X, as points × clusters."""
-        columns = np.ascontiguousarray(self._read_local(X).T)
-        return memberships(columns, self._local_centers, self.m_)
+        return memberships_of(self._read_local(X), self._local_centers, self.m_)
 
     @property
     def _fuzzifiers(self) -> tuple[float, ...]:
@@ -127,3 +148,9 @@ class FuzzyCMeans(KMeansLike):
 
     def _given_centers(self, data: Data) -> Floats:
         return distinct_centers(self.init, self.n_clusters, data, "init")
+
+
+def _largest_change(old: Floats, new: Floats) -> float:
+    """It overwrites `old`."""
+    old -= new
+    return float(np.abs(old, out=old).max())

@@ -5,9 +5,10 @@ from scipy.spatial.distance import cdist
 
 from ...core.numeric import Floats, Ints
 from ...core.run import record
+from ...core.threads import interruptible
 from ...core.words import number
 from ..narration import Assignment, CentersStep, Start, Update, refill_sentence, trend
-from ..soft import columns_of, least_certain
+from ..soft import least_certain
 from .algorithm import memberships
 
 PSEUDOCODE = (
@@ -17,6 +18,26 @@ PSEUDOCODE = (
     "  move each to its weighted mean",
     "until the memberships stop changing",
 )
+MEMBERSHIP_CODE = ["# Share each … yield u", "def memberships … return closeness"]
+CODE = {
+    1: ["def fuzzy_c_means"],
+    3: MEMBERSHIP_CODE,
+    4: ["# Move each … means = "],
+    5: ["while True", *MEMBERSHIP_CODE],
+}
+REFILL_CODE = ["# A centre with … = refill_empty"]
+
+
+def round_operations(points: Floats, centers: Floats) -> int:
+    return len(points) * (centers.size + 50 * len(centers))
+
+
+def memberships_of(points: Floats, centers: Floats, m: float) -> Floats:
+    """Points × clusters."""
+    return interruptible(
+        lambda: memberships(cdist(centers, points, "sqeuclidean"), m).T,
+        round_operations(points, centers),
+    )
 
 
 @record
@@ -28,7 +49,7 @@ class FuzzyStep(CentersStep):
     @property
     def memberships(self) -> Floats:
         """Points × clusters."""
-        return memberships(columns_of(self.data), self.local_centers, self.m)
+        return memberships_of(self.data.local, self.local_centers, self.m)
 
 
 @record
@@ -75,7 +96,7 @@ class Moved(FuzzyStep, Update):
 
     @property
     def memberships(self) -> Floats:
-        return memberships(columns_of(self.data), self.local_previous, self.m)
+        return memberships_of(self.data.local, self.local_previous, self.m)
 
     @property
     def labels(self) -> Ints:

@@ -13,8 +13,7 @@ from ...views.panel import Box, Panel
 from ...views.soft import CURVE_BOTTOM, CURVE_TOP, SoftView, filled_curve
 from ...views.style import color
 from ...views.view import shows
-from .algorithm import memberships
-from .story import FuzzyStep
+from .story import FuzzyStep, memberships_of
 
 CONTOURS = {0.5: 0.8, 0.7: 1.2, 0.9: 1.8}  # the membership along each, and the width of its line
 GRID = 72
@@ -71,4 +70,4 @@ class FuzzyView(SoftView):
                     marks.segments(ax, *ends, color=color(c), alpha=0.15 * strength, width=1)
 
     def _memberships_at(self, step: FuzzyStep, columns: Floats) -> Floats:
-        return memberships(columns - self.data.origin[:, None], step.local_centers, step.m).T
+        return memberships_of(columns.T - self.data.origin, step.local_centers, step.m).T

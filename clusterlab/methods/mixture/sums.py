@@ -9,7 +9,7 @@ import numpy as np
 from ...core.numeric import Floats, kernel
 from ...core.threads import interruptible, pieces
 
-MAX_TERMS = 8192  # BLAS may share a longer sum among threads, which would change its last digits
+MAX_TERMS = 8192  # in one call, which an interrupt leaves to finish in the background
 
 Sum = Callable[[Floats, Floats, Floats], Floats]
 
