@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-PARTS = ["player", "kernel", "fit", "scaling", "interrupts", "drawing", "tables", "course", "grading",]
+PARTS = [
     "player",
     "kernel",
     "fit",
