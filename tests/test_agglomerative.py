@@ -214,7 +214,7 @@ def test_an_interrupted_fit_does_not_keep_its_table(monkeypatch):
 
     X, method = cloud(2000, 2), Agglomerative(linkage="average")  # a table of 16 MB
     method.fit(X)
-    monkeypatch.setattr("clusterlab.methods.agglomerative.merging.collect", interrupt)
+    monkeypatch.setattr("numpy.fromiter", interrupt)
     tracemalloc.start()
     try:
         with pytest.raises(KeyboardInterrupt):

@@ -116,7 +116,7 @@ def test_an_interrupt_frees_the_tables_of_the_search(monkeypatch, d, metric):
 
     X, model = cloud(1500, d), cl.DBSCAN(d / 2, metric=metric)
     model.fit(X[:50])  # compile first
-    monkeypatch.setattr("clusterlab.methods.dbscan.estimator.collect", interrupted)
+    monkeypatch.setattr("numpy.fromiter", interrupted)
     tracemalloc.start()
     with pytest.raises(KeyboardInterrupt):
         model.fit(X)

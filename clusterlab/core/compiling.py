@@ -7,15 +7,15 @@ loop yields after each step, and a large job is cut up by `threads.pieces`.
 import hashlib
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import cache, update_wrapper
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import typeof_impl
-from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,15 +44,33 @@ class Kernel:
         options: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": FAST_MATH}
         is_generator = inspect.isgeneratorfunction(function)  # too brief to release the GIL
         self.compiled = numba.njit(function, cache=is_ours, nogil=not is_generator, **options)
+        self._call = self._steps if is_generator and is_ours else self.compiled
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         try:
-            return self.compiled(*arguments, **keywords)
+            return self._call(*arguments, **keywords)
         except SystemError as error:  # Numba's report of an interrupt, as it returns arrays
             cause: BaseException = error
             while cause.__cause__:
                 cause = cause.__cause__
             raise cause from None
+
+    def _steps(self, *arguments: Any) -> Iterator[Any]:
+        """Numba never frees what an unfinished generator holds, so this frame owns the arrays.
+
+        The generator must yield only numbers: a view of an argument could outlive its memory.
+        """
+        for step in self.compiled(*_borrowed(arguments)):  # noqa: UP028
+            yield step  # `yield from` would not notice an interrupt
+
+
+def _borrowed(value: Any) -> Any:
+    """The same value, with each array replaced by a view that does not keep its memory alive."""
+    if isinstance(value, np.ndarray):
+        return np.asarray(SimpleNamespace(__array_interface__=value.__array_interface__))
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(map(_borrowed, value))
+    return value
 
 
 @typeof_impl.register(Kernel)
@@ -77,12 +95,3 @@ def _file_with(name: str, module: Path) -> Path:
     """The file that `from module import name` reads."""
     files = module.with_suffix(".py"), module / f"{name}.py", module / "__init__.py"
     return next(file for file in files if file.is_file())
-
-
-def collect(steps: Iterable[Any], dtype: DTypeLike) -> NDArray[Any]:
-    """All that a compiled generator yields, as an array.
-
-    >>> collect([(0, 1), (2, 3)], (int, 2)).tolist()
-    [[0, 1], [2, 3]]
-    """
-    return np.fromiter((step for step in steps), dtype)  # only a Python loop notices interrupts

@@ -21,6 +21,7 @@ def main() -> None:
     cl.MSTClustering(metric="precomputed").fit(cl.measures.euclidean(points))
     for large in (cl.HDBSCAN(), cl.AgglomerativeClustering(linkage="average")):
         large.fit(cl.datasets.blobs(1000))
+    ward.fit(cl.datasets.blobs(7000))
     for wide in (cl.HDBSCAN(), cl.DBSCAN()):
         wide.fit(cl.datasets.digits()[:50])
 

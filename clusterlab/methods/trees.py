@@ -1,13 +1,10 @@
 """What the tree methods share: they build a tree, and cut it into a number of clusters."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import KW_ONLY
 
 from ..core.checks import count_distinct_rows, require_distinct_rows
 from ..core.data import Data
 from ..core.method import Method
-from ..core.numeric import Floats
 from ..core.parameters import Rule, parameter, up_to, with_parameters
 from ..core.tree import Tree, TreeStep
 from ..measures.pairwise import METRIC
@@ -35,17 +32,3 @@ class TreeMethod(Method):
         """Set the results from the last step, and return that step."""
         self.tree_, self.labels_, self.n_clusters_ = cut.tree, cut.labels, cut.n_clusters
         return cut
-
-
-@contextmanager
-def freed_if_interrupted(*arrays: Floats) -> Iterator[None]:
-    """An interrupted compiled generator never releases its arrays, so empty the large ones.
-
-    Nothing may use a view of them afterwards.
-    """
-    try:
-        yield
-    except BaseException:
-        for array in arrays:
-            array.resize(0, refcheck=False)
-        raise

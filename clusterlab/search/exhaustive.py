@@ -8,7 +8,6 @@ import numpy as np
 from scipy.special import stirling2
 
 from ..core.checks import as_data, refuse_disguised_matrix, require_distinct_rows
-from ..core.compiling import collect
 from ..core.data import Data
 from ..core.numeric import TIE, Floats, Ints, kernel
 from ..core.parameters import COUNT
@@ -42,7 +41,7 @@ def optimum(X: Any, n_clusters: int) -> Optimum:
     require_distinct_rows(data, k)
     n_partitions = _count_partitions(data, k)
     labels = np.zeros(len(data), dtype=np.int64)
-    sse = float(collect(_search(square(data, "euclidean") ** 2, k, labels), float)[-1])
+    sse = float(np.fromiter(_search(square(data, "euclidean") ** 2, k, labels), float)[-1])
     groups = listed(data.group(np.flatnonzero(labels == c), 12) for c in range(k))
     text = f"The best of {count(n_partitions, 'partition')} is {groups}, with SSE {number(sse)}."
     return Optimum(text, labels, sse, n_partitions)

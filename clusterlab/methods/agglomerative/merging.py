@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiling import collect
 from ...core.data import Data
 from ...core.numeric import TIE, Floats, Ints
 from ...core.threads import by_rows
 from ...measures.linkage import BY_MEANS, LINKAGES
 from ...measures.pairwise import distance_table
 from ...search.closest import searched_ahead, unmerged
-from ..trees import freed_if_interrupted
 from .algorithm import agglomerate, single_linkage
 
 
@@ -45,8 +43,7 @@ def _merge(linkage: str, table: Floats, means: Floats, sizes: Floats) -> Log:
     squared = linkage in BY_MEANS
     weights = sizes.copy() if linkage == "ward" else np.ones(len(sizes))
     clusters = unmerged(table, means, sizes, weights, squared)
-    with freed_if_interrupted(table, means):
-        steps = agglomerate(clusters, LINKAGES.index(linkage))
-        merges = collect(searched_ahead(steps, clusters), (float, 3))
+    steps = agglomerate(clusters, LINKAGES.index(linkage))
+    merges: Floats = np.fromiter(searched_ahead(steps, clusters), (float, 3))
     heights = np.sqrt(merges[:, 2]) if squared else merges[:, 2].copy()
     return Log(merges[:, :2].astype(np.int64), heights, clusters.found[:-1, 2:].copy())

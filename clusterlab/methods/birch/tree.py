@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.checks import as_data
-from ...core.compiling import collect
 from ...core.numeric import Floats, Ints
 from ...core.words import count, number
 from .algorithm import birch
@@ -123,7 +122,7 @@ class CFTree:
         """Insert features in turn. Stop early once there are more than `most` subclusters."""
         self._require_quick_splits(min(self.n_subclusters + len(sizes), most + 1))
         self.stored.state["max_subclusters"] = most
-        return collect(self._insertions((sizes, np.ascontiguousarray(centers), sse), most), LOG)
+        return np.fromiter(self._insertions((sizes, np.ascontiguousarray(centers), sse), most), LOG)
 
     def insert_points(self, X: Floats, most: float = np.inf) -> Log:
         """A point is a feature with N = 1 and no SSE."""

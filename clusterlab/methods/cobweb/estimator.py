@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ...core.compiling import collect
 from ...core.data import Data
 from ...core.mixed_method import MixedMethod
 from ...core.parameters import Rule, Settings, around, parameter, with_parameters
@@ -75,7 +74,7 @@ class Cobweb(MixedMethod):
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         self._require_room(data)
         decisions = algorithm.cobweb(as_table(data, self.acuity), float(self.cutoff))
-        log = Log(data, collect(decisions, DECISION))
+        log = Log(data, np.fromiter(decisions, DECISION))
         root = log.root_after(None)
         labels = root.partition()
         utility = category_utility(data, labels, self.acuity)

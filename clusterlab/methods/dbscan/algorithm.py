@@ -10,18 +10,18 @@ from .neighborhoods import Search, count_neighbors, unclaimed_neighbors
 UNSEEN = -2  # every point's label at the start
 
 
-def core_points(search: Search, min_samples: int) -> Bools:
+def core_points(search: Search, min_pts: int) -> Bools:
     """A point's neighbours are the points within ε, itself included."""
-    count = count_neighbors(search, up_to=min_samples)
-    return count >= min_samples
+    count = count_neighbors(search, up_to=min_pts)
+    return count >= min_pts
 
 
-@kernel
+@kernel  # compiled, for speed
 def dbscan(
-    search: Search,
+    search: Search,  # the points, and ε
     is_core: Bools,
     labels: Ints,
-    reached_from: Ints,
+    reached_from: Ints,  # the core point that brought each one in
 ) -> Iterator[int]:
     """Fill in the labels, and yield each point as it is visited."""
     cluster = -1
@@ -29,20 +29,18 @@ def dbscan(
         if labels[seed] != UNSEEN:
             continue
         if not is_core[seed]:
-            labels[seed] = NOISE  # for now: a cluster may reach it later
+            labels[seed] = NOISE  # a cluster may reach it later
             yield seed
             continue
         cluster += 1  # a core point starts a new cluster
         labels[seed] = cluster
         queue = [seed]
         for p in queue:  # the queue grows during this loop
-            if is_core[p]:
-                # Its neighbours join, unless they have a cluster already.
+            if is_core[p]:  # a border point brings in no others
+                # The neighbours that no core point has found yet.
                 for q in unclaimed_neighbors(search, p):
-                    if labels[q] == UNSEEN:  # noise was visited before
-                        queue.append(q)
-                    labels[q] = cluster
+                    if labels[q] == UNSEEN:
+                        queue.append(q)  # to be visited in its turn
+                    labels[q] = cluster  # even if it was noise
                     reached_from[q] = p
-                yield p
-            else:
-                yield p  # a border point: the cluster stops here
+            yield p

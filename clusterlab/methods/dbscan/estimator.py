@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...core.compiling import collect
 from ...core.data import Data
 from ...core.method import Method
 from ...core.parameters import COUNT, Rule, Settings, around, parameter, with_parameters
 from ...core.run import Replay
 from ...measures.pairwise import METRIC
 from . import algorithm
-from .neighborhoods import prepare_search, released
+from .neighborhoods import prepare_search
 from .story import CODE, PSEUDOCODE, DBSCANStep, Log, sampled_k_distances
 
 
@@ -78,12 +77,13 @@ class DBSCAN(Method):
         n, search = len(data), prepare_search(data, self.eps, self.metric, self.algorithm)
         is_core = algorithm.core_points(search, self.min_samples)
         labels, reached_from = np.full(n, algorithm.UNSEEN), np.full(n, n)
-        visiting = algorithm.dbscan(search, is_core, labels, reached_from)
-        with released(search, labels, visiting):
-            visits = collect(visiting, np.int64)
+        visits = np.fromiter(algorithm.dbscan(search, is_core, labels, reached_from), np.int64)
         visit_of = np.full(n + 1, n)
         visit_of[visits] = np.arange(n)
         return Log(is_core, labels, visits, joined=visit_of[reached_from])
+
+    def code_of(self, step: Any) -> list[str]:
+        return CODE[step.line] + step.joining_code()
 
     def suited_to(self, data: Data) -> dict[str, Any]:
         min_samples = min(max(self.min_samples, 5), max(2, round(len(data) / 3)))

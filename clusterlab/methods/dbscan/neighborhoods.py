@@ -1,9 +1,5 @@
 """DBSCAN's two questions about neighbours. No neighbourhood is stored, so memory is linear."""
 
-from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 from numba.extending import overload
@@ -14,7 +10,6 @@ from ...measures.pairwise import require_comparable
 from . import by_boxes, by_products
 
 MANY_DIMENSIONS = 12  # from here on, a k-d tree can skip too few boxes
-MAX_DRAINED = 500_000  # the longest queue that an interrupt waits for
 
 Search = by_boxes.Boxes | by_products.Products
 STRATEGIES: dict[type, Any] = {by_boxes.Boxes: by_boxes, by_products.Products: by_products}
@@ -49,14 +44,3 @@ def _unclaimed_neighbors_in_a_kernel(search: Any, p: Any) -> Any:
     """Choose the strategy while compiling, so that the other one need not be compiled."""
     answer = STRATEGIES[search.instance_class].unclaimed_neighbors
     return lambda search, p: answer(search, p)
-
-
-@contextmanager
-def released(search: Search, labels: Ints, visits: Iterator[int]) -> Iterator[None]:
-    """After an interrupt, let the compiled loop end: only then does it free the search's arrays."""
-    try:
-        yield
-    except BaseException:
-        search.unclaimed[0] = labels[:] = 0  # so that it finds no more neighbours, and no seed
-        deque(islice(visits, MAX_DRAINED), maxlen=0)
-        raise

@@ -19,15 +19,13 @@ PSEUDOCODE = (
     "      not core: a border point",
     "what is left over is noise",
 )
-CORE_RULE = "count >= min_samples"
-JOINING = "for q in … reached_from[q]"
+CORE_RULE = "count >= min_pts"
 CODE = {
-    1: ["for seed in … continue"],
-    2: ["if not is_core[seed] … yield seed", CORE_RULE],
-    3: ["cluster += 1 … queue = [seed]", JOINING, CORE_RULE],
-    4: ["for p in queue"],
-    5: ["for p in queue … if is_core[p]", JOINING, CORE_RULE],
-    6: ["else: … a border point", "for p in queue", CORE_RULE],
+    1: ["for seed in", CORE_RULE],
+    2: ["if not is_core[seed] … yield seed"],
+    3: ["cluster += 1 … if is_core[p]"],
+    5: ["for p in queue … if is_core[p]"],
+    6: ["for p in queue … if is_core[p]"],
     7: ["labels[seed] = NOISE"],
 }
 
@@ -111,6 +109,16 @@ class DBSCANStep(Step):
         """The other rows that join a cluster at this step."""
         rows = np.flatnonzero(self.log.joined == self.visit)
         return rows[rows != self.row]
+
+    def joining_code(self) -> list[str]:
+        """The lines that ran for the neighbours of a core point."""
+        if not (self.is_visit and self.is_core):
+            return []
+        if not len(new := self.new_members):
+            return ["# The neighbours … for q in"]
+        if self.visited[new].all():
+            return ["# The neighbours … == UNSEEN", "labels[q] = cluster … reached_from[q]"]
+        return ["# The neighbours … reached_from[q]"]
 
     def _introduction(self) -> str:
         return (

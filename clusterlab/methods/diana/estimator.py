@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from ...core.run import Replay, Step
 from ...core.threads import MAX_OPERATIONS
 from ...core.tree import Tree
 from ...measures.pairwise import distance_matrix
-from ..trees import TreeMethod, freed_if_interrupted
+from ..trees import TreeMethod
 from . import algorithm
 from .algorithm import SPLIT, diana
 from .clusters import Clusters, measure, unsplit
@@ -75,11 +74,7 @@ class Diana(TreeMethod):
 
     def _split(self, data: Data) -> Log:
         D, clusters = distance_matrix(data, self.metric, "KMeans or Birch"), unsplit(len(data))
-        if not data.is_matrix and isinstance(D.base, np.ndarray):  # a view cannot be freed
-            D = D.base
-            D.resize((len(data), len(data)), refcheck=False)
-        with freed_if_interrupted(*([] if data.is_matrix else [D])):
-            events = np.fromiter(chain.from_iterable(_events(D, clusters)), np.int64).reshape(-1, 2)
+        events = np.fromiter(_events(D, clusters), np.dtype((np.int64, 2)))
         is_split = events[:, 0] == SPLIT
         moves = events[~is_split]
         first_moves = np.append(0, np.cumsum(~is_split)[is_split])

@@ -12,21 +12,22 @@ from ..centers import Events
 
 def k_means(
     clusters: NearestCenter,  # the points; each cluster's size and sum
-    centers: Floats,  # the k starting centres
+    centers: Floats,  # the k starting centres, as from k-means++
 ) -> Events:
+    """Each `yield` reports a step, which the player then shows."""
     while True:
         # Give each point to its nearest centre.
         labels = clusters.nearest_of(centers)
-        changed = clusters.assign(labels)
-        yield "assigned", changed
-        if changed == 0:  # no point changed cluster
+        n_changed = clusters.assign(labels)  # updates sizes and sums
+        yield "assigned", n_changed
+        if n_changed == 0:  # no point changed cluster
             return
 
-        # An empty cluster takes the point furthest from its centre.
+        # An empty cluster takes the worst-fitted point.
         for empty in np.flatnonzero(clusters.sizes == 0).tolist():
-            distances = clusters.distances()
-            distances[~clusters.movable()] = -1  # alone in a cluster
-            point = first_highest(distances)
+            distances = clusters.distances()  # each to its own centre
+            distances[~clusters.movable()] = -1  # a lone point must stay
+            point = first_highest(distances)  # argmax
             clusters.give(point, empty)
             yield "refilled", {empty: point}
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ...core.compiling import collect
 from ...core.numeric import Floats, Ints
 from .algorithm import neighborhood, train
 
@@ -40,4 +39,4 @@ class TrainingLog:
 
     def _train(self, X: Floats, weights: Floats, part: slice) -> Ints:
         rows, rates, radii = self.rows[part], self.rates[part], self.radii[part]
-        return collect(train(X, rows, weights, self.shape, rates, radii), np.int64)
+        return np.fromiter(train(X, rows, weights, self.shape, rates, radii), np.int64)
