@@ -1,5 +1,6 @@
 """An interrupt ends a fit or a score with KeyboardInterrupt, and everything still works."""
 
+import gc
 import signal
 import threading
 from contextlib import contextmanager
@@ -27,6 +28,7 @@ def interrupt(chance, every):
         if next(chances) == chance:
             raise KeyboardInterrupt
 
+    gc.disable()  # Python discards an exception in a callback of the collector
     usual = signal.signal(signal.SIGALRM, handler)
     signal.setitimer(signal.ITIMER_REAL, every, every)
     try:
@@ -34,6 +36,7 @@ def interrupt(chance, every):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, usual)
+        gc.enable()
 
 
 @kernel
@@ -56,7 +59,7 @@ def test_a_method_works_after_an_interrupt_at_any_moment(method):
     expected = method.fit_predict(X)
     for moment in np.geomspace(0.001, 0.03, 12):
         with pytest.raises(KeyboardInterrupt), interrupt(1, every=moment):
-            for _ in range(200):
+            for _ in range(1000):
                 method.fit(X)
     assert np.array_equal(method.fit_predict(X), expected)
 

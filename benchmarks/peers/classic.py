@@ -18,7 +18,7 @@ def scipy_labels(X: np.ndarray, linkage: str) -> np.ndarray:
 
 def speed() -> Iterator[Case]:
     yield from _k_means()
-    for data in [*usual(100_000, 20_000, 3), blobs(30_000, 8, 3)]:
+    for data in [*usual(100_000, 20_000, 2.5), blobs(30_000, 8, 2.5)]:
         eps = usual_eps(data.X)
         peer = cluster.DBSCAN(eps, min_samples=10, n_jobs=n_jobs(data.X))
         yield Case("DBSCAN, scikit-learn", data, cl.DBSCAN(eps, 10), peer.fit_predict)

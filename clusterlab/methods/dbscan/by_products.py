@@ -79,7 +79,6 @@ def _count(
         counts[p] += _verify(search, p, others, bounds[i], up_to - counts[p], found)
 
 
-@kernel
 def unclaimed_neighbors(search: Products, p: int) -> Ints:
     claimed, before = search.claimed, search.claimed[-1]
     if search.unclaimed[0]:

@@ -39,8 +39,7 @@ def unclaimed_neighbors(search: Search, p: int) -> Ints:
     return STRATEGIES[type(search)].unclaimed_neighbors(search, p)
 
 
-@overload(unclaimed_neighbors, strict=False)
+@overload(unclaimed_neighbors, strict=False, inline="always")
 def _unclaimed_neighbors_in_a_kernel(search: Any, p: Any) -> Any:
     """Choose the strategy while compiling, so that the other one need not be compiled."""
-    answer = STRATEGIES[search.instance_class].unclaimed_neighbors
-    return lambda search, p: answer(search, p)
+    return STRATEGIES[search.instance_class].unclaimed_neighbors
