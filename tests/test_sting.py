@@ -76,7 +76,7 @@ def test_distribution_types_come_up_from_the_bottom():
     X = np.column_stack([rng.normal(size=3000), rng.random(3000), rng.exponential(size=3000)])
     top = cl.Sting(6).fit(X).levels_[0]
     assert top.distribution.tolist() == [["normal", "uniform", "none"]]
-    second, third, fourth = np.vstack([top.scaled_variance, *top.shape])
+    second, third, fourth = np.vstack([top.scaled_variance, *top.moments])
     assert third / second**1.5 == pytest.approx(stats.skew(X))
     assert fourth / second**2 - 3 == pytest.approx(stats.kurtosis(X))
 

@@ -1,6 +1,10 @@
-"""CLIQUE: find the dense units of 1, 2, 3, … columns, and connect them.
+"""CLIQUE: find the clusters of every subspace (set of dimensions).
+Clusters of different subspaces overlap: a point can be in several.
 
-A strip is an interval of one column. A unit is a row of k strips.
+Each dimension is cut into equal intervals, called strips: A, B, C, …
+A unit, such as (A, B), is where k strips of different dimensions
+cross. It is dense if it holds at least `min_count` points (the user
+sets this through τ, a fraction of all the points).
 """
 
 from collections import Counter
@@ -10,48 +14,66 @@ import numpy as np
 
 from ...core.numeric import Bools, Ints
 from ...search.grid import connected
-from .units import Box, Cell, Level, Strips, is_among, maximal_box, pairs
+from .units import Level, Strips, grow_box, is_among, pairs_with
+
+Position = tuple[int, ...]  # of a unit in its subspace's grid: (4, 2)
 
 
 def search(strips: Strips) -> Iterator[Level]:
-    """A unit can be dense only if all its projections are dense."""
-    units = strips.as_units()  # k = 1
+    """Find the dense units for k = 1, then for k = 2, and so on.
+    A pruned unit is known not to be dense, so it is never counted.
+    """
+    units = strips.as_units()  # units[u] lists the strips of unit u
     pruned = np.zeros(len(units), dtype=bool)
     while len(units) > 0:
-        counts = strips.count_points(units, skip=pruned)
-        is_dense = counts >= strips.min_count  # more than τ × N
+        counts = strips.count_points(units, skip=pruned)  # 0 if pruned
+        is_dense = counts >= strips.min_count
         yield Level(strips, units, pruned, counts, is_dense)
         dense = units[is_dense]
-        # Join units that start alike, and end in different columns.
-        start, last = dense[:, :-1], dense[:, -1]
-        a, b = pairs(same=start, different=strips.columns[last])
-        units = np.column_stack([start[a], last[a], last[b]])
+        units = join(dense, strips)
         pruned = has_sparse_projection(units, dense)
 
 
+def join(dense: Ints, strips: Strips) -> Ints:
+    """(A, B) + (A, C) → (A, B, C), if B and C differ in dimension."""
+    prefix, last = dense[:, :-1], dense[:, -1]  # for (A, B): (A) and B
+    dimension = strips.dimension[last]
+    # Each pair of units to join is dense[first[i]], dense[second[i]].
+    first, second = pairs_with(equal=prefix, unequal=dimension)
+    return np.column_stack([prefix[first], last[first], last[second]])
+
+
 def has_sparse_projection(units: Ints, dense: Ints) -> Bools:
-    """A projection is the unit without one of its strips."""
-    found = np.zeros(len(units), dtype=bool)
-    for j in range(units.shape[1] - 2):  # the other two were joined
-        projections = np.delete(units, j, axis=1)
+    """A projection is a unit without one of its strips. It has all the
+    unit's points. So if it is sparse (not dense), the unit is too.
+    """
+    k, found = units.shape[1], np.zeros(len(units), dtype=bool)
+    # (A, B, C) was made from dense (A, B) and (A, C): test only (B, C).
+    for j in range(k - 2):
+        projections = np.delete(units, j, axis=1)  # without strip j
         found |= ~is_among(projections, dense)
     return found
 
 
 def connect(dense: Ints, strips: Strips) -> Ints:
-    """Dense units that share a face are in one cluster."""
-    return connected(len(dense), strips.sharing_a_face(dense))
+    """Dense units with a common face (side) are in the same cluster."""
+    pairs = strips.pairs_with_common_face(dense)
+    return connected(len(dense), pairs)  # each unit's cluster
 
 
-def cover(cluster: set[Cell]) -> list[Box]:
-    """The boxes of a cluster's rule: "in this box, or in that, or …"."""
-    boxes, times_covered = [], Counter[Cell]()
-    for cell in sorted(cluster):
-        if times_covered[cell] == 0:
-            boxes.append(maximal_box(cell, within=cluster))
-            times_covered.update(boxes[-1])
-    for box in sorted(boxes, key=len):  # drop the redundant boxes
-        if all(times_covered[cell] > 1 for cell in box):
-            boxes.remove(box)
+def cover(cluster: set[Position]) -> list[list[Position]]:
+    """Describe a cluster by a rule: "in this box, or in that box, …".
+    A box is a list of units that form a rectangle. Boxes may overlap.
+    """
+    boxes = []
+    times_covered: Counter[Position] = Counter()  # 0 for each unit
+    for unit in sorted(cluster):
+        if times_covered[unit] == 0:
+            box = grow_box(unit, within=cluster)  # as far as it can
+            boxes.append(box)
+            times_covered.update(box)  # add 1 for each of its units
+    for box in sorted(boxes, key=len):  # the smallest first
+        if all(times_covered[unit] > 1 for unit in box):
+            boxes.remove(box)  # other boxes cover all its units
             times_covered.subtract(box)
     return boxes

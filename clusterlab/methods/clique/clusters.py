@@ -88,7 +88,7 @@ def clusters_of(level: Level) -> list[Cluster]:
     sizes = np.bincount(groups, level.counts[level.dense]).astype(int).tolist()
     parts = np.split(units[np.argsort(groups, kind="stable")], np.bincount(groups).cumsum()[:-1])
     clusters = [
-        Cluster(strips, part, tuple(strips.columns[part[0]].tolist()), size)
+        Cluster(strips, part, tuple(strips.dimension[part[0]].tolist()), size)
         for part, size in zip(parts, sizes)
     ]
     return sorted(clusters, key=lambda cluster: (cluster.subspace, -cluster.size))

@@ -118,9 +118,10 @@ class Clique(Method):
                     return levels, False
                 raise ValueError(self._too_many_message(len(levels) + 1, joining=False))
             levels.append(level)
-            is_last = len(levels) == self.max_dimensions
-            if level.count_joins() > (0 if is_last else JOINS_PER_UNIT * most):
-                if automatic or is_last:
+            if len(levels) == self.max_dimensions:
+                return levels, level.count_joins() == 0
+            if level.count_joins() > JOINS_PER_UNIT * most:
+                if automatic:
                     return levels, False
                 raise ValueError(self._too_many_message(len(levels) + 1, joining=True))
         return levels, True

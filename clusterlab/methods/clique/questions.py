@@ -58,13 +58,13 @@ def _dense_units(step: CliqueStep, index: int) -> Question:
 
 
 def _candidate_pairs(step: CliqueStep) -> Question:
-    columns, dense = np.unique(step.strips.columns[step.levels[0].dense], return_counts=True)
+    columns, dense = np.unique(step.strips.dimension[step.levels[0].dense], return_counts=True)
     columns, dense = columns[:3], dense[:3]
     return Question(
         f"The columns {step.name(columns)} have {listed(dense)} dense intervals. How many "
         "candidate units of two of these columns does joining make?",
         Count(),
-        np.isin(step.strips.columns[step.level.units], columns).all(axis=1).sum(),
+        np.isin(step.strips.dimension[step.level.units], columns).all(axis=1).sum(),
         why=f"It makes {' + '.join(f'{a} × {b}' for a, b in combinations(dense, 2))}.",
         hint=JOIN_HINT,
         mistakes={SAME_COLUMN: dense.sum() * (dense.sum() - 1) / 2},
@@ -78,7 +78,7 @@ def _pruned_or_counted(step: CliqueStep) -> Question:
     projections = np.array([np.delete(unit, j) for j in range(step.k)])
     counts = strips.count_points(projections, skip=np.zeros(step.k, dtype=bool))
     return Question(
-        f"Joining makes a unit in {step.name(strips.columns[unit])}. Its projections on "
+        f"Joining makes a unit in {step.name(strips.dimension[unit])}. Its projections on "
         f"{count(step.k - 1, 'column')} hold {listed(counts, step.k)} points, and a dense unit "
         f"needs {strips.min_count:,}. Is it pruned, or counted?",
         Choice(OUTCOMES),
@@ -168,7 +168,7 @@ def _dense_in(cells: Ints, k: int, min_count: int) -> list[str]:
 
 
 def _names(level: Level, chosen: Bools) -> list[str]:
-    strips = [f"{'xyz'[j]}{i + 1}" for j, i in zip(level.strips.columns, level.strips.intervals)]
+    strips = [f"{'xyz'[j]}{i + 1}" for j, i in zip(level.strips.dimension, level.strips.intervals)]
     return ["".join(strips[s] for s in unit) for unit in level.units[chosen]]
 
 

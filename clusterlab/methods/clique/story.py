@@ -22,15 +22,15 @@ PSEUDOCODE = (
     "connect neighbouring units",
     "write each cluster's rule",
 )
-COUNT, JOIN = "counts = strips … is_dense = counts", "start, last = … units = np.column_stack"
+COUNT, JOIN = "counts = strips … is_dense = counts", "prefix, last = … return np.column_stack"
 CODE = {
     1: ["units = strips.as_units"],
     2: [COUNT],
-    4: [JOIN],
-    5: [JOIN, "pruned = has_sparse", "for j in range … found |="],
+    4: ["units = join(", JOIN],
+    5: ["units = join( … pruned = has_sparse", JOIN, "for j in range … found |="],
     6: [COUNT],
-    7: ["return connected"],
-    8: ["boxes, times_covered = … times_covered.subtract"],
+    7: ["pairs = strips … return connected"],
+    8: ["for unit in sorted … times_covered.subtract"],
 }
 
 

@@ -15,9 +15,6 @@ from ...core.numeric import Bools, Floats, Ints, kernel
 from ...core.threads import in_parallel, pieces
 from ...search.grid import OUTSIDE, Grid, distinct
 
-Cell = tuple[int, ...]  # a unit of a known subspace, as its interval on each column
-Box = list[Cell]  # all the cells from one corner to the opposite one, in order
-
 
 @dataclass(frozen=True, eq=False)
 class Strips:
@@ -27,7 +24,7 @@ class Strips:
     n_intervals: int
     n_points: int
     min_count: int  # the fewest points in a dense unit
-    columns: Ints
+    dimension: Ints  # each strip's column
     intervals: Ints
     counts: Ints
     bits: Any  # a row for each dense strip, with a bit for each point
@@ -66,9 +63,9 @@ class Strips:
         parts = pieces(len(units), units.shape[1] * self.bits.shape[1])
         return in_parallel(lambda part: _intersect(self.bits, self.bit_rows[units[part]]), parts)
 
-    def sharing_a_face(self, units: Ints) -> Ints:
+    def pairs_with_common_face(self, units: Ints) -> Ints:
         """The pairs of units that differ by one interval in one column."""
-        has_next = np.append((np.diff(self.columns) == 0) & (np.diff(self.intervals) == 1), False)
+        has_next = np.append((np.diff(self.dimension) == 0) & (np.diff(self.intervals) == 1), False)
         unit, side = np.nonzero(has_next[units])
         neighbors = units[unit]
         neighbors[np.arange(len(unit)), side] += 1
@@ -93,12 +90,12 @@ class Level:
     def count_joins(self) -> int:
         """How many units the next level will have."""
         dense = self.units[self.dense]
-        return int(_partners(dense[:, :-1], self.strips.columns[dense[:, -1]])[1].sum())
+        return int(_partners(dense[:, :-1], self.strips.dimension[dense[:, -1]])[1].sum())
 
     @cached_property
     def subspaces(self) -> tuple[Ints, Ints]:
         """The subspaces that have units here, and the number of each unit's subspace."""
-        return distinct(self.strips.columns[self.units])
+        return distinct(self.strips.dimension[self.units])
 
     @cached_property
     def counted(self) -> Ints:
@@ -112,25 +109,23 @@ class Level:
         return np.column_stack([np.bincount(self.subspaces[1], kind) for kind in kinds]).astype(int)
 
 
-def pairs(same: Ints, different: Ints) -> tuple[Ints, Ints]:
-    """Every a < b with same[a] = same[b] and different[a] ≠ different[b]. The rows are in order."""
-    first, partners = _partners(same, different)
-    a = np.repeat(np.arange(len(same)), partners)
+def pairs_with(equal: Ints, unequal: Ints) -> tuple[Ints, Ints]:
+    """Every a < b with equal[a] = equal[b] and unequal[a] ≠ unequal[b]. The rows are in order."""
+    first, partners = _partners(equal, unequal)
+    a = np.repeat(np.arange(len(equal)), partners)
     return a, np.arange(len(a)) + np.repeat(first - (partners.cumsum() - partners), partners)
 
 
-def _partners(same: Ints, different: Ints) -> tuple[Ints, Ints]:
+def _partners(equal: Ints, unequal: Ints) -> tuple[Ints, Ints]:
     """Each row's partners are consecutive: return the first, and how many."""
-    starts_group = np.ones(len(same), dtype=bool)
-    starts_group[1:] = (same[1:] != same[:-1]).any(axis=1)
-    group = starts_group.cumsum()
-    subgroup = group * (different.max(initial=0) + 1) + different
+    group = distinct(equal)[1]
+    subgroup = group * (unequal.max(initial=0) + 1) + unequal
     first = subgroup.searchsorted(subgroup, side="right")
     return first, group.searchsorted(group, side="right") - first
 
 
-def maximal_box(cell: Cell, within: set[Cell]) -> Box:
-    """Extend a cell both ways along each column in turn, as far as it stays within some cells."""
+def grow_box(cell: tuple[int, ...], within: set[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    """Extend a cell both ways along each column in turn. List the box's cells, in order."""
     sides = [range(i, i + 1) for i in cell]
     for j in range(len(sides)):
         while within.issuperset(product(*sides[:j], [sides[j].start - 1], *sides[j + 1 :])):
@@ -156,19 +151,15 @@ def _find(wanted: Ints, units: Ints) -> Ints:
 def _intersect(bits: Any, units: Ints) -> tuple[Ints, Any]:
     """How many points are in all the strips of each unit, and which points are in any unit."""
     counts, n_words = np.zeros(len(units), dtype=np.int64), bits.shape[1]
-    covered, start = np.zeros(n_words, np.uint64), np.empty(n_words, np.uint64)
+    covered, inside = np.zeros(n_words, np.uint64), np.empty(n_words, np.uint64)
     for u in range(len(units)):
-        is_new = u == 0  # consecutive units often differ only in their last strip
-        for j in range(units.shape[1] - 1):
-            is_new |= units[u, j] != units[u - 1, j]
-        if is_new:
-            start[:] = ~np.uint64(0)
-            for strip in units[u, :-1]:
-                for w in range(n_words):
-                    start[w] &= bits[strip, w]
+        inside[:] = ~np.uint64(0)
+        for strip in units[u, :-1]:
+            for w in range(n_words):
+                inside[w] &= bits[strip, w]
         total, last = 0, bits[units[u, -1]]
         for w in range(n_words):
-            word = start[w] & last[w]
+            word = inside[w] & last[w]
             covered[w] |= word
             while word:  # count the set bits; the compiler turns this into one instruction
                 word &= word - np.uint64(1)

@@ -46,7 +46,7 @@ class CliqueView(GridView):
         main, lattice, detail, plot = axes
         subspace, units = self._focus(step)
         self._data(main, step, subspace, units)
-        columns = np.unique(self.strips.columns).tolist()
+        columns = np.unique(self.strips.dimension).tolist()
         is_small = len(columns) <= MAX_COLUMNS and columns[-1] < 10
         (_lattice if is_small else _bars)(lattice, step, columns, *self.panels[1].box[2:])
         cell_legend(lattice, [0, 62, 130, 216], KINDS)
@@ -65,7 +65,7 @@ class CliqueView(GridView):
                 kinds[1:] = [(~level.pruned & ~level.dense, DROPPED), (level.dense, KEPT)]
             return step.subspace, [(level.units[in_subspace & kind], face) for kind, face in kinds]
         if step.phase == "cut" or not self.clusters:
-            return (int(self.strips.columns[0]),), []
+            return (int(self.strips.dimension[0]),), []
         top = self.clusters[0].subspace
         return top, [(c.units, color(i)) for i, c in enumerate(self.clusters) if c.subspace == top]
 
@@ -73,7 +73,7 @@ class CliqueView(GridView):
         self, ax: Axes, step: CliqueStep, subspace: tuple[int, ...], units: ColoredCells
     ) -> None:
         strips = self.strips
-        columns = np.unique(strips.columns).tolist() if step.phase == "cut" else subspace
+        columns = np.unique(strips.dimension).tolist() if step.phase == "cut" else subspace
         cells = [(strips.intervals[group], face) for group, face in units]
         self.draw_grid(ax, columns, strips.n_intervals, cells)
         if step.phase == "describe":
@@ -98,7 +98,7 @@ class CliqueView(GridView):
         self, ax: Axes, plot: Axes, subspace: tuple[int, ...], units: ColoredCells
     ) -> None:
         strips, n = self.strips, self.strips.n_intervals
-        in_column = np.flatnonzero(strips.columns == subspace[0])
+        in_column = np.flatnonzero(strips.dimension == subspace[0])
         top = max(strips.counts[in_column].max(), strips.min_count) * 1.08
         for group, face in units or [(in_column, CANDIDATE)]:
             sides = strips.intervals[group] / n, 0, 1 / n, strips.counts[group] / top

@@ -1,42 +1,17 @@
-"""k-medoids by PAM: choose k of the points, the medoids, so that
-the others are near them. BUILD makes a start, and SWAP improves it.
+"""k-medoids: choose k of the points, the medoids, so that the total
+cost is low. This is PAM (Partitioning Around Medoids): `build` chooses
+k medoids, and then `swap` starts from those and improves them.
 
-D[i, j] is the distance between points i and j.
+D[i, j] is the distance between points i and j. `WhatIf` gives the same
+numbers as calling `total_cost` for every point p, but faster. If p is
+already a medoid, it gives infinity, so no point is chosen twice.
 """
-
-from collections.abc import Iterator
 
 import numpy as np
 
 from ...core.numeric import Floats, Ints, first_lowest, is_lower
-from .what_if import Candidate, WhatIf, best_candidate
-
-
-def build(D: Floats, k: int) -> Iterator[tuple[Ints, Candidate]]:
-    medoids, what_if = np.array([], dtype=int), WhatIf(D)
-    for _ in range(k):
-        # costs[p] is the total cost if point p were a medoid too.
-        costs = what_if.added(medoids)
-        best = best_candidate(costs)
-        medoids = np.append(medoids, best.point)
-        yield medoids, best
-
-
-def swap(D: Floats, medoids: Ints) -> Iterator[list[Candidate] | Ints]:
-    what_if = WhatIf(D)
-    while True:
-        swaps = []  # the best swap of each medoid
-        for costs in what_if.each_replaced(medoids):
-            # costs[p] is the total cost if p replaced this medoid.
-            swaps.append(best_candidate(costs))
-        yield swaps
-
-        m = first_lowest(np.array([each.cost for each in swaps]))
-        if not is_lower(swaps[m].cost, total_cost(D, medoids)):
-            return  # no swap lowers the cost
-        medoids = medoids.copy()
-        medoids[m] = swaps[m].point
-        yield medoids
+from ..centers import Events
+from .what_if import WhatIf
 
 
 def total_cost(D: Floats, medoids: Ints) -> float:
@@ -45,3 +20,31 @@ def total_cost(D: Floats, medoids: Ints) -> float:
     for medoid in medoids[1:]:
         to_nearest = np.minimum(to_nearest, D[medoid])
     return float(to_nearest.sum())
+
+
+def build(D: Floats, k: int) -> Events:
+    """Add one medoid at a time: the one that gives the lowest cost."""
+    medoids = np.array([], dtype=int)  # the indices of the points
+    what_if = WhatIf(D)
+    for _ in range(k):
+        # costs[p] is the total cost if point p were a medoid too.
+        costs = what_if.added(medoids)
+        p = first_lowest(costs)  # argmin; a tie goes to the first
+        medoids = np.append(medoids, p)
+        yield "added", (medoids, costs)  # a step, for the player
+
+
+def swap(D: Floats, medoids: Ints) -> Events:
+    """Replace one medoid at a time, while that lowers the cost."""
+    what_if = WhatIf(D)
+    while True:
+        # costs[m, p] is the total cost if point p replaced medoids[m].
+        costs = what_if.replaced(medoids)
+        best_costs = costs.min(axis=1)  # of each medoid's best swap
+        yield "tried", costs
+
+        m = first_lowest(best_costs)  # the medoid to replace
+        if not is_lower(best_costs[m], total_cost(D, medoids)):
+            return  # no swap lowers the cost
+        medoids[m] = first_lowest(costs[m])  # its best replacement
+        yield "swapped", m

@@ -12,7 +12,7 @@ from ...core.checks import require_distinct_rows, rounding_error
 from ...core.data import Data
 from ...core.method import MAX_MATRIX_ROWS
 from ...core.mixed import recoded
-from ...core.numeric import Floats, Ints
+from ...core.numeric import Floats, Ints, cheapest
 from ...core.parameters import Rule, generator, parameter, with_parameters
 from ...core.run import Replay, Step
 from ...core.threads import pieces
@@ -20,7 +20,7 @@ from ...core.words import count
 from ...measures.pairwise import METRIC, between, distance_matrix
 from ..centers import CentersMethod, k_parameter, seed_parameter
 from . import algorithm
-from .story import CODE, PSEUDOCODE, BestSwaps, Chosen, Finished, Swap
+from .story import CODE, PSEUDOCODE, TOTAL_COST, BestSwaps, Chosen, Finished, Swap
 from .what_if import assign
 
 
@@ -73,19 +73,22 @@ class KMedoids(CentersMethod):
         require_distinct_rows(data, self.n_clusters)
         D = distance_matrix(data, self.metric, "KMeans")
         yield from (starts := list(self._first_medoids(data, D)))
-        medoids, cost, swaps, converged = starts[-1].medoids, starts[-1].cost, 0, False
-        events: Iterator[Any] = algorithm.swap(D, medoids)  # a search, then a swap, in turn
-        while swaps != self.max_iter:
-            search = BestSwaps.of(medoids, cost, next(events))
-            if len(data) > self.n_clusters:
-                yield Replay(len(medoids), partial(Swap, data, self.metric, medoids, cost, search))
-            if converged := (after := next(events, None)) is None:
-                break
-            cluster = int(np.argmax(after != medoids))
-            medoids, cost, swaps = after, algorithm.total_cost(D, after), swaps + 1
-            yield Swap(data, self.metric, medoids, cost, search, cluster, made=True)
+        medoids, cost, swaps = starts[-1].medoids, starts[-1].cost, 0
+        current = medoids.copy()  # `swap` changes this, and the steps keep copies
+        for event, value in algorithm.swap(D, current) if self.max_iter != 0 else ():
+            if event == "tried":
+                search = BestSwaps.of(medoids, cost, value)
+                trial = partial(Swap, data, self.metric, medoids, cost, search)
+                if len(data) > self.n_clusters:
+                    yield Replay(len(medoids), trial)
+            else:
+                medoids, cost, swaps = current.copy(), algorithm.total_cost(D, current), swaps + 1
+                yield Swap(data, self.metric, medoids, cost, search, value, made=True)
+                if swaps == self.max_iter:
+                    break
+        converged = swaps != self.max_iter
         yield Finished(data, self.metric, medoids, cost, swaps, converged)
-        self.labels_, self.medoid_indices_ = assign(D, medoids).labels, medoids.copy()
+        self.labels_, self.medoid_indices_ = assign(D, medoids)[0], medoids.copy()
         self.labels_[medoids] = np.arange(len(medoids))
         self.inertia_, self.n_iter_ = cost, swaps + converged
         table = data.values if data.source is None else data.source.iloc
@@ -96,10 +99,10 @@ class KMedoids(CentersMethod):
     def _first_medoids(self, data: Data, D: Floats) -> Iterator[Chosen]:
         k, start = self.n_clusters, self.init if isinstance(self.init, str) else "given"
         if start == "build":
-            for medoids, best in algorithm.build(D, k):
+            for _, (medoids, costs) in algorithm.build(D, k):
                 if (cost := algorithm.total_cost(D, medoids)) == 0 and len(medoids) < k:
                     raise _too_few_distinct(k, len(medoids))
-                yield Chosen(data, self.metric, medoids, cost, start, best.tied_point)
+                yield Chosen(data, self.metric, medoids, cost, start, *cheapest(costs)[1:2])
             return
         if start == "random":
             medoids = _random_rows(k, D, generator(self.random_state))
@@ -109,7 +112,7 @@ class KMedoids(CentersMethod):
 
     def code_of(self, step: Step) -> list[str]:
         if isinstance(step, Chosen) and step.start != "build":
-            return ["def swap(", "def total_cost … to_nearest.sum()"]
+            return ["def swap(", TOTAL_COST]
         if isinstance(step, Finished) and not step.converged:
             return ["while True:"]
         return super().code_of(step)
@@ -134,7 +137,7 @@ class KMedoids(CentersMethod):
                     f"Row {rows.start + usable.argmin()} has a negative or undefined distance to "
                     f"a medoid, with metric={self.metric!r}. Fix that row, or drop it."
                 )
-            labels.append(assign(np.maximum(distances, 0, order="C"), np.arange(k)).labels)
+            labels.append(assign(np.maximum(distances, 0, order="C"), np.arange(k))[0])
         return np.concatenate(labels)
 
     def _with_medoids(self, new: Data) -> Data:

@@ -10,7 +10,7 @@ from ...core.run import Caption, Step, record
 from ...core.words import count, listed, number, sentence
 from ...measures.pairwise import between
 from ..narration import first_tie
-from .what_if import Candidate, assign
+from .what_if import assign
 
 PSEUDOCODE = (
     "choose k medoids (BUILD: greedily)",
@@ -19,11 +19,12 @@ PSEUDOCODE = (
     "  make the swap that saves most",
     "until no swap lowers the cost",
 )
+TOTAL_COST = "def total_cost … to_nearest.sum()"
 CODE = {
-    1: ["costs = what_if.added … yield medoids, best"],
-    3: ["for costs in … swaps.append"],
-    4: ["m = first_lowest … if not is_lower", "medoids.copy() … medoids[m] ="],
-    5: ["m = first_lowest … return  #", "def total_cost … to_nearest.sum()"],
+    1: ["# costs[p] is … medoids = np.append"],
+    3: ["# costs[m, p] is … best_costs = costs"],
+    4: ["m = first_lowest … if not is_lower", "medoids[m] ="],
+    5: ["m = first_lowest … return  #", TOTAL_COST],
 }
 
 
@@ -38,9 +39,10 @@ class BestSwaps:
     tied: Bools  # whether a later row would do as well
 
     @classmethod
-    def of(cls, medoids: Ints, cost: float, swaps: list[Candidate]) -> Self:
-        rows, costs, tied_rows = map(np.array, zip(*swaps))
-        return cls(medoids, cost, rows, costs, tied_rows >= 0)
+    def of(cls, medoids: Ints, cost: float, costs: Floats) -> Self:
+        lowest = costs.min(axis=1)
+        is_best = costs <= lowest[:, None] * (1 + TIE)
+        return cls(medoids, cost, is_best.argmax(axis=1), lowest, is_best.sum(axis=1) > 1)
 
     @property
     def savings(self) -> Floats:
@@ -65,7 +67,7 @@ class KMedoidsStep(Step):
 
     def labels_for(self, medoids: Ints) -> Ints:
         clusters = np.arange(len(medoids))
-        labels = assign(self.distances(medoids), clusters).labels
+        labels = assign(self.distances(medoids), clusters)[0]
         labels[medoids] = clusters
         return labels
 
@@ -85,7 +87,7 @@ class Chosen(KMedoidsStep):
     """The starting medoids: all of them at once or, in BUILD, one more."""
 
     start: str  # "build", "random" or "given"
-    tied_row: int = -1  # one that BUILD could have added instead, if any
+    tied_row: int | None = None  # one that BUILD could have added instead
 
     def caption(self) -> Caption:
         if self.start == "build":
@@ -104,7 +106,7 @@ class Chosen(KMedoidsStep):
         return f"BUILD picks {self.data.name(self.medoids[-1])} as medoid {len(earlier)}: {why}."
 
     def _tie(self) -> str:
-        if self.tied_row < 0:
+        if self.tied_row is None:
             return ""
         name = sentence(self.data.name(self.tied_row))
         return f" {name} would do as well, but a tie goes to the earlier row."

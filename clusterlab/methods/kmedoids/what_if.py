@@ -4,36 +4,13 @@ A point adds to these costs only through its distances to its nearest two medoid
 Rousseeuw, 2021). So after a move, only the points for which those changed are counted again.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.compiling import kernel
-from ...core.numeric import TIE, Floats, Ints, first_lowest
-from ...core.threads import by_rows, in_parallel, pieces
-
-
-class Candidate(NamedTuple):
-    """A point that could become a medoid, and the cost that would result."""
-
-    point: int
-    cost: float
-    tied_point: int  # the next one that would do as well, or −1
-
-
-def best_candidate(costs: Floats) -> Candidate:
-    """The point with the lowest cost. A tie goes to the earlier point."""
-    return Candidate(*_lowest(costs))
-
-
-@kernel
-def _lowest(costs: Floats) -> tuple[int, float, int]:
-    best = first_lowest(costs)
-    for later in range(best + 1, len(costs)):
-        if costs[later] <= costs[best] * (1 + TIE):
-            return best, costs[best], later
-    return best, costs[best], -1
+from ...core.numeric import TIE, Floats, Ints
+from ...core.threads import by_rows, pieces
 
 
 class Assignment(NamedTuple):
@@ -44,24 +21,18 @@ class Assignment(NamedTuple):
     second: Floats
 
 
-def assign(D: Floats, medoids: Ints) -> Assignment:
-    """Row m of D holds the distances from medoid m to all the points."""
-    n = D.shape[1]
-    result = Assignment(np.zeros(n, dtype=np.int64), np.full(n, np.inf), np.full(n, np.inf))
-    parts = pieces(n, 4 * len(medoids))
-    in_parallel(lambda part: _assign(D, medoids, result, part.start, part.stop), parts)
-    return result
-
-
 @kernel
-def _assign(D: Floats, medoids: Ints, out: Assignment, start: int, stop: int) -> None:
-    labels, nearest, second = out.labels[start:stop], out.nearest[start:], out.second[start:]
+def assign(D: Floats, medoids: Ints) -> tuple[Ints, Floats, Floats]:
+    """The fields of an `Assignment`, when row m of D holds the distances from medoid m."""
+    n = D.shape[1]
+    labels, nearest, second = np.zeros(n, dtype=np.int64), np.full(n, np.inf), np.full(n, np.inf)
     for cluster in range(len(medoids)):
-        distances = D[medoids[cluster], start:stop]
-        for p in range(len(labels)):
+        distances = D[medoids[cluster]]
+        for p in range(n):
             labels[p] = cluster if distances[p] * (1 + TIE) < nearest[p] else labels[p]
             second[p] = min(second[p], max(nearest[p], distances[p]))
             nearest[p] = min(nearest[p], distances[p])
+    return labels, nearest, second
 
 
 class WhatIf:
@@ -74,9 +45,10 @@ class WhatIf:
     def added(self, medoids: Ints) -> Floats:
         return np.maximum(self._update(medoids, 0), 0)  # rounding can leave a sum just below 0
 
-    def each_replaced(self, medoids: Ints) -> Iterator[Floats]:
-        added = self._update(medoids, len(medoids))
-        return (np.maximum(added + lost, 0) for lost in self._lost)
+    def replaced(self, medoids: Ints) -> Floats:
+        added, costs = self._update(medoids, len(medoids)), np.empty_like(self._lost)
+        by_rows(lambda lost, out: np.maximum(added + lost, 0, out=out), self._lost, costs)
+        return costs
 
     def _reset(self, k: int) -> None:
         n = len(self.D)
@@ -85,15 +57,14 @@ class WhatIf:
 
     def _update(self, medoids: Ints, k: int) -> Floats:
         """Bring the sums up to date, with the losses of k medoids. Return the costs of adding."""
-        new = assign(self.D, medoids)
+        new = Assignment(*assign(self.D, medoids))
         # Sums that were once far larger than the cost have too much rounding error to show a tie.
         if k != len(self._lost) or self._max_sum > 1e4 * new.nearest.sum():
             self._reset(k)
         for rows in pieces(len(self.D), 2 * len(self.D)):
             _recount(self.D, rows.start, rows.stop, self._counted, new, self._added, self._lost)
         self._counted = new
-        most_lost = max(by_rows(np.max, self._lost)) if k else 0
-        self._max_sum = max(self._max_sum, self._added.max() + most_lost)
+        self._max_sum = max(self._max_sum, self._added.max() + self._lost.max(initial=0))
         costs = self._added.copy()
         costs[medoids] = np.inf
         return costs

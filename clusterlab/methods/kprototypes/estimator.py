@@ -93,7 +93,7 @@ class KPrototypes(CentersMethod, MixedMethod):
         round, cost, refills = 0, 0.0, Refills()
         for event, value in algorithm.k_prototypes(table, prototypes):
             if event == "refilled":
-                refills |= {int(cluster): row for cluster, row in value.items()}
+                refills |= value
             elif event == "updated":
                 previous, prototypes = prototypes, value
                 yield Updated(data, prototypes, round, previous, refills, table, cost)

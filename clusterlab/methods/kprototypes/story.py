@@ -19,11 +19,11 @@ PSEUDOCODE = (
 )
 CODE = {
     1: ["def k_prototypes("],
-    3: ["labels, costs =", "if table.is_numeric[j]:  # the squared … gamma * ("],
-    4: ["prototypes, before =", "if table.is_numeric[j]:  # each … counts.argmax"],
-    5: ["labels, costs = … return  #"],
+    3: ["labels, costs =", "if table.is_numeric[j]:  # the squared … gamma * (cell"],
+    4: ["prototypes, before =", "if table.is_numeric[j]:  # the mean … counts.argmax"],
+    5: ["labels, costs = … return"],
 }
-REFILL_CODE = ["for empty in … labels[row] = empty"]
+REFILL_CODE = ["for empty in … yield"]
 
 
 @record

@@ -160,8 +160,8 @@ def _pyramid(X: Floats, grid: Grid, columns: list[int], n_intervals: int) -> lis
     points = Statistics(ones, grid.scaled(X), zeros, X, X, (zeros, zeros))
     built = algorithm.build(points, places, n_intervals.bit_length())
     bottom, *upper = (
-        Level(grid, columns, n_intervals // 2**height, parents.cells, parents.owners, *statistics)
-        for height, (parents, statistics) in enumerate(built)
+        Level(grid, columns, n_intervals // 2**i, parents.positions, parents.of_child, *statistics)
+        for i, (parents, statistics) in enumerate(built)
     )
     cell_of_row[inside] = bottom.owners
     return [*upper[::-1], replace(bottom, owners=cell_of_row)]
@@ -171,14 +171,14 @@ def _answer(levels: list[Level], X: Floats, query: Query) -> Answer:
     """The rows in the relevant bottom cells, and their regions, numbered by their first rows."""
     examined, relevant = map(list, zip(*algorithm.descend(levels, query)))
     bottom, rows = levels[-1], levels[-1].children(relevant[-1])
-    if np.isfinite([query.values.low, query.values.high]).any():
-        rows = rows[query.values.contains(X[rows])]
+    if np.isfinite([query.value_range.low, query.value_range.high]).any():
+        rows = rows[query.value_range.contains(X[rows])]
     found = pd.unique(bottom.owners[rows])
     regions, labels = np.full(len(bottom), NOISE), np.full(len(X), NOISE)
     regions[found] = algorithm.join(bottom.cells[found])
     labels[rows], relevant[-1] = regions[bottom.owners[rows]], np.sort(found)
     far = np.flatnonzero((bottom.owners == OUTSIDE) & (query.min_count <= 1 - TIE))  # each counts 1
-    far = far[query.values.contains(X[far]) & query.means.contains(X[far])]
+    far = far[query.value_range.contains(X[far]) & query.mean_range.contains(X[far])]
     return Answer(examined, relevant, regions[relevant[-1]], labels, np.sort(np.append(rows, far)))
 
 

@@ -29,34 +29,31 @@ class Statistics(NamedTuple):
     variance: Floats
     minimum: Floats
     maximum: Floats
-    shape: tuple[Floats, Floats]  # the third and fourth central moments
+    moments: tuple[Floats, Floats]  # the third and fourth central moments
 
 
 class Parents:
     """Children, grouped by the cell that each is in. Each method gives a row for each parent."""
 
-    def __init__(self, cell_of_child: Ints) -> None:
-        self.cells, self.owners = distinct(cell_of_child)
+    def __init__(self, positions: Ints) -> None:
+        self.positions, self.of_child = distinct(positions)
 
     def sum(self, counts: Ints) -> Ints:
-        return np.bincount(self.owners, counts).astype(np.int64)
+        return np.bincount(self.of_child, counts).astype(np.int64)
 
     def average(self, values: Floats, weights: Ints) -> Floats:
-        return _averages(values, weights, self.owners, len(self.cells))
+        return _averages(values, weights, self.of_child, len(self.positions))
 
     def min(self, values: Floats) -> Floats:
-        return _extremes(values, self.owners, len(self.cells), -1.0)
+        return -self.max(-values)
 
     def max(self, values: Floats) -> Floats:
-        return _extremes(values, self.owners, len(self.cells), 1.0)
-
-    def for_each_child(self, values: Floats) -> Floats:
-        return values.take(self.owners, axis=0)
+        return _maxima(values, self.of_child, len(self.positions))
 
 
-def pool_shapes(child: Statistics, gap: Floats, parents: Parents) -> tuple[Floats, Floats]:
+def pool_moments(child: Statistics, gap: Floats, parents: Parents) -> tuple[Floats, Floats]:
     """Expand (deviation + gap)³ and (deviation + gap)⁴. A child's deviations average 0."""
-    (third, fourth), square = child.shape, gap**2
+    (third, fourth), square = child.moments, gap**2
     cubes = third + gap * (3 * child.variance + square)
     fourths = fourth + 4 * gap * third + square * (6 * child.variance + square)
     return parents.average(cubes, child.count), parents.average(fourths, child.count)
@@ -75,13 +72,12 @@ def _averages(values: Floats, weights: Ints, owners: Ints, n: int) -> Floats:
 
 
 @kernel
-def _extremes(values: Floats, owners: Ints, n: int, sign: float) -> Floats:
-    """The maxima if `sign` is 1, and the minima if it is −1."""
-    best = np.full((n, values.shape[1]), -sign * np.inf)
+def _maxima(values: Floats, owners: Ints, n: int) -> Floats:
+    maxima = np.full((n, values.shape[1]), -np.inf)
     for child, parent in enumerate(owners):
         for j in range(values.shape[1]):
-            best[parent, j] = sign * max(sign * best[parent, j], sign * values[child, j])
-    return best
+            maxima[parent, j] = max(maxima[parent, j], values[child, j])
+    return maxima
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +94,7 @@ class Level:
     scaled_variance: Floats
     minimum: Floats
     maximum: Floats
-    shape: tuple[Floats, Floats]
+    moments: tuple[Floats, Floats]
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -120,7 +116,7 @@ class Level:
     @cached_property
     def distribution(self) -> Any:
         """Whichever of "normal" and "uniform" fits the skewness and kurtosis better, or "none"."""
-        n, second, (third, fourth) = self.count[:, None], self.scaled_variance, self.shape
+        n, second, (third, fourth) = self.count[:, None], self.scaled_variance, self.moments
         testable = (n >= MIN_TO_TEST) & (self.std > 0) & (second > 1e-60)
         second = np.where(testable, second, 1)
         types, best = np.full(second.shape, "none", dtype=object), np.full(second.shape, np.inf)
@@ -187,8 +183,8 @@ class Query(NamedTuple):
     """What is wanted of a bottom cell: enough points, some value in a box, and a mean in a box."""
 
     min_count: float
-    values: Box
-    means: Box
+    value_range: Box
+    mean_range: Box
 
 
 @dataclass(frozen=True, eq=False)

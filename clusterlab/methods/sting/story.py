@@ -18,12 +18,12 @@ PSEUDOCODE = (
     "  too few points: irrelevant",
     "join dense cells that touch",
 )
-POOL = "mean = parents.average … shape=pool_shapes"
+BUILD = ["parents = Parents( … statistics = pool(", "mean = parents.average … moments=pool"]
 CODE = {
-    1: ["parents = Parents(cells) … pool(points", POOL],
-    3: ["for _ in range … pool(statistics", POOL],
-    5: ["for level in levels … query.min_count", "cells = level.children"],
-    6: ["relevant = level.count", "cells = level.children"],
+    1: ["statistics = points", *BUILD],
+    3: ["positions = parents.positions", *BUILD],
+    5: ["for level in levels … query.min_count", "indices = level.children"],
+    6: ["relevant = level.count", "indices = level.children"],
     7: ["pairs = touching … return connected"],
 }
 
