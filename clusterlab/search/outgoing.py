@@ -16,6 +16,7 @@ from ..measures.pairwise import square
 from .neighbors import MAX_DIMENSIONS, kd_tree
 
 MIXED = -1
+MAX_BOXED = 24  # in more dimensions, testing the boxes of a k-d tree costs more than it saves
 MAX_COMPARED = 100_000  # with more points, a search of the k-d tree still reads fewer than this
 
 
@@ -39,8 +40,9 @@ class EdgeSearch:
 
     def __init__(self, data: Data, metric: str, cores: Floats) -> None:
         n, self.is_matrix = len(data), metric != "euclidean"
-        if self.is_matrix:  # one box holds every point
-            self.table, self.rows = square(data, metric), np.arange(n)
+        if self.is_matrix or data.dimensions > MAX_BOXED:  # one box holds every point
+            self.table = square(data, metric) if self.is_matrix else data.values.T.copy()
+            self.rows = np.arange(n)
             self.tree = np.array([0]), np.array([n]), np.empty((2, 1, 0))
         else:
             index = kd_tree(data)
@@ -48,7 +50,7 @@ class EdgeSearch:
             self.tree = index.starts, index.ends, index.corners
         self.cores = cores[self.rows]  # from here on, arrays are in the order of `rows`
         # Longer lists pay where a search reads most of the points.
-        listed = 10 if self.is_matrix or data.dimensions > MAX_DIMENSIONS else 4
+        listed = 16 if self.is_matrix or data.dimensions > MAX_DIMENSIONS else 4
         self.ends, self.lengths = np.tile(self.rows[:, None], listed), np.zeros((n, listed))
         self.box_limits = self._box_minima(self.rows), self._box_minima(self.cores)
 
@@ -66,7 +68,7 @@ class EdgeSearch:
         lowest, highest = self._box_minima(piece), -self._box_minima(-piece)
         boxes = Boxes(*self.tree, *self.box_limits, np.where(lowest == highest, lowest, MIXED))
         space = self.table, self.is_matrix, boxes, self.rows, self.cores, piece
-        cost = min(len(piece), MAX_COMPARED) * (boxes.corners.shape[2] + 4)
+        cost = min(len(piece), MAX_COMPARED) * (4 if self.is_matrix else len(self.table) + 4)
         in_parallel(
             lambda part: _list_edges(*space, points[part], self.ends, self.lengths),
             pieces(len(points), cost),
@@ -75,6 +77,16 @@ class EdgeSearch:
     def _box_minima(self, values: np.ndarray) -> np.ndarray:
         ranges = np.ravel(self.tree[:2], order="F")
         return np.minimum.reduceat(np.append(values, 0), ranges)[::2].copy()
+
+
+def shortest_first(groups: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
+    """Put groups of edges and their lengths together, and sort them."""
+    no_edges = np.empty((0, 2), dtype=np.int64), np.empty(0)
+    edges, lengths = map(np.concatenate, zip(no_edges, *groups))
+    order = np.argsort(lengths)
+    edges, lengths = edges[order], np.maximum(lengths[order], 0)
+    rank = np.cumsum(np.diff(lengths, prepend=0) > lengths * TIE)  # tied edges share a rank
+    return edges[np.lexsort((edges[:, 1], edges[:, 0], rank))], lengths
 
 
 @kernel

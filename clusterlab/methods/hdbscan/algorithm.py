@@ -1,80 +1,150 @@
-"""HDBSCAN: follow DBSCAN's clusters through every ε, and keep the most
-stable ones. Density is λ = 1/ε. As λ rises, the edges of a spanning
-tree break, so that clusters shrink, and split into branches.
+"""HDBSCAN: follow DBSCAN's clusters through every radius ε, and keep
+the most stable ones. In place of ε it uses the density λ = 1/ε.
+
+A spanning tree links the points. As λ rises from 0, each edge breaks
+at λ = 1 / its length. A PART is a group of points that edges still
+connect. A BRANCH is one cluster, followed as λ rises. It is born, it
+loses points, and it dies when it splits or has no points left.
+
+For A B C D E at 0, 1, 6, 7, 17, with min_pts = min_size = 2:
+
+    λ     parts      what happens
+    0     ABCDE      Branch 0, the root, is born.
+    0.1   ABCD E     E is too small, and falls out of branch 0.
+    0.2   AB CD      Branch 0 splits into its children, 1 and 2.
+    1     A B C D    All fall out, so branches 1 and 2 die.
 """
 
 import numpy as np
 
 from ...core.compiling import kernel
-from ...core.numeric import NOISE, Floats, Ints, is_lower
+from ...core.numeric import NOISE, Bools, Floats, Ints, is_lower
+from ...core.tree import Tree
 from .trees import ROOT, CondensedTree, Parts, Selection, Space, break_edges
 
 
 def hdbscan(
-    space: Space,
-    min_pts: int,
-    min_size: int,
-    leaves_only: bool,
-    allow_root: bool,
+    space: Space,  # the points, and their distances
+    min_pts: int,  # as in DBSCAN
+    min_size: int,  # the fewest points in a cluster
+    leaves_only: bool,  # an option: keep only branches that never split
+    allow_root: bool,  # an option: the root may be the one cluster
 ) -> tuple[Floats, Ints, CondensedTree, Selection]:
-    cores = space.least_radius_holding(min_pts)  # the core distances
-    # The length of an edge a–b is its mutual reachability:
-    # max(distance(a, b), cores[a], cores[b]).
+    # A point's core distance is the least ε that makes it a core point.
+    cores = space.least_radius_holding(min_pts)
+
+    # The length of an edge a–b is the mutual reachability of a and b:
+    #     max(distance(a, b), cores[a], cores[b])
+    # That is at most ε only if both are core points, within ε of each
+    # other. So such edges connect the core points of a DBSCAN cluster.
+    # The dendrogram is single link's: each edge is one merge.
     edges, dendrogram = space.minimum_spanning_tree(cores)
-    parts = break_edges(dendrogram)  # longest first; equal ones together
-    tree = CondensedTree(dendrogram, parts, *condense(parts, min_size))
-    tree.stabilities = stabilities(tree)
+    tree = condense(dendrogram, min_size)
 
     eligible = tree.sizes >= min_size  # which branches may be clusters
-    eligible[ROOT] &= allow_root
-    if leaves_only:
-        eligible[tree.parents[1:]] = False
-    wins, below = eligible.copy(), np.zeros(len(tree))
-    for branch in reversed(range(len(tree))):  # from the leaves up
-        own = tree.stabilities[branch]
-        if is_lower(own, below[branch]):  # the best total below it
-            wins[branch] = False
-        if branch != ROOT:
-            best = own if wins[branch] else below[branch]
-            below[tree.parents[branch]] += best
+    if not allow_root:
+        eligible[ROOT] = False
+    if leaves_only:  # `children` lists every branch except the root
+        eligible[tree.parents[tree.children]] = False
+    wins, best_below = compare_branches(tree, eligible)
 
-    clusters = tree.owners(wins)  # each point's topmost winner, or NOISE
-    # The root holds every point, so it keeps only those that stay longest.
+    # A point's cluster is the first winning branch that it was in.
+    clusters = tree.owners(wins)  # NOISE if there is none
+    # If the root wins, only the points that stay until it dies count.
     left_early = tree.exits < tree.deaths[ROOT]
     clusters[(clusters == ROOT) & left_early] = NOISE
-    return cores, edges, tree, Selection(eligible, below, wins, clusters)
+    selection = Selection(eligible, best_below, wins, clusters)
+    return cores, edges, tree, selection
 
 
-@kernel
-def condense(parts: Parts, min_size: int) -> tuple[Ints, Floats]:
-    """Each part's branch, and the λ at which it falls out, if it does.
-    When edges break, a whole falls into parts, which later break too.
+def condense(dendrogram: Tree, min_size: int) -> CondensedTree:
+    """The condensed tree: the branches, without the small parts."""
+    parts = break_edges(dendrogram)  # equal edges break together
+    branch_of, falls_at, begins_branch = follow_parts(parts, min_size)
+    first_nodes = parts.nodes[begins_branch]  # in the dendrogram
+    tree = CondensedTree(dendrogram, first_nodes)  # filled in below
+
+    # For each point. In the end, every point is a part by itself.
+    tree.branches = branch_of[parts.of_one_point]  # its last branch
+    tree.exits = falls_at[parts.of_one_point]  # the λ when it falls out
+
+    # For each branch, from the part that begins it.
+    tree.sizes = parts.sizes[begins_branch]
+    tree.births = parts.levels[begins_branch]  # the λ when it is born
+    tree.parents = branch_of[parts.origins[begins_branch]]
+    tree.parents[ROOT] = -1  # it has none
+
+    # A branch dies at the highest exit of its points, or when it splits.
+    tree.deaths = np.zeros(len(tree))
+    np.maximum.at(tree.deaths, tree.branches, tree.exits)
+    tree.deaths[tree.parents[tree.children]] = tree.births[tree.children]
+
+    tree.stabilities = stabilities(tree)
+    return tree
+
+
+@kernel  # compiled, for speed
+def follow_parts(parts: Parts, min_size: int) -> tuple[Ints, Floats, Bools]:
+    """Decide what happens to each part, in the order that they appear.
+
+    Part 0 holds all the points. Any other part p appears at
+    λ = levels[p], when the part origins[p] breaks: AB's origin is ABCD.
     """
     count = len(parts.sizes)
-    large_parts = np.zeros(count, dtype=np.int64)  # of each whole
+    large_parts = np.zeros(count)  # how many each part breaks into
     for part in range(1, count):
-        large_parts[parts.wholes[part]] += parts.sizes[part] >= min_size
+        if parts.sizes[part] >= min_size:
+            large_parts[parts.origins[part]] += 1
 
-    branches, exits = np.full(count, ROOT), np.zeros(count)
+    branch_of = np.full(count, ROOT)  # the last branch that it is in
+    falls_at = np.zeros(count)  # the λ at which it falls out, or 0
+    begins_branch = np.arange(count) == 0  # part 0 begins the root
+    newest_branch = ROOT
     for part in range(1, count):  # as λ rises
-        whole = parts.wholes[part]
-        branches[part] = branches[whole]
-        if exits[whole] > 0:  # these points have fallen out already
-            exits[part] = exits[whole]
+        origin = parts.origins[part]
+        branch_of[part] = branch_of[origin]  # unless there is a split
+        if falls_at[origin] > 0:  # its points have fallen out already
+            falls_at[part] = falls_at[origin]
         elif parts.sizes[part] < min_size:  # a small part falls out
-            exits[part] = parts.levels[part]
-        elif large_parts[whole] >= 2:  # a split: each is a new branch
-            branches[part] = part
-    return branches, exits
+            falls_at[part] = parts.levels[part]
+        elif large_parts[origin] >= 2:  # a split: a branch is born
+            newest_branch += 1
+            branch_of[part] = newest_branch
+            begins_branch[part] = True
+    return branch_of, falls_at, begins_branch
 
 
 def stabilities(tree: CondensedTree) -> Floats:
-    """For each branch, the sum over its points of λ_leave − λ_birth.
-    A point leaves when it falls out, or when the branch splits.
+    """A branch's stability is the sum, over its points, of
+    (the λ at which the point leaves it) − (the λ of its birth).
+
+    In the example, branch 1 has 2 × (1 − 0.2) = 1.6.
     """
-    until_exit = tree.exits - tree.births[tree.branches]  # for each point
-    fallen = np.bincount(tree.branches, until_exit, len(tree))
-    parents, sizes = tree.parents[1:], tree.sizes[1:]  # for each child
-    until_split = tree.births[1:] - tree.births[parents]
-    passed_on = np.bincount(parents, sizes * until_split, len(tree))
-    return np.add(fallen, passed_on, dtype=float)
+    # Some points leave by falling out. `stay` has a value for each point.
+    stay = tree.exits - tree.births[tree.branches]
+    fallen = tree.sum_for_each_branch(stay, tree.branches)
+
+    # The others leave at the split. These have a value for each child.
+    parents = tree.parents[tree.children]
+    until_split = tree.births[tree.children] - tree.births[parents]
+    all_stays = tree.sizes[tree.children] * until_split
+    return fallen + tree.sum_for_each_branch(all_stays, parents)
+
+
+def compare_branches(
+    tree: CondensedTree,
+    eligible: Bools,
+) -> tuple[Bools, Floats]:
+    """Keep a branch, or the branches that come from it? It wins unless
+    the best choice among those has a higher total stability.
+    """
+    wins = eligible.copy()
+    best_below = np.zeros(len(tree))  # that total, for each branch
+    for branch in reversed(range(len(tree))):  # children before parents
+        own = tree.stabilities[branch]
+        if is_lower(own, best_below[branch]):
+            wins[branch] = False
+        if branch != ROOT:
+            best = own if wins[branch] else best_below[branch]
+            best_below[tree.parents[branch]] += best
+    return wins, best_below

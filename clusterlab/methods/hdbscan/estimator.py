@@ -15,7 +15,7 @@ from ...core.run import Replay, Step
 from ...measures.pairwise import METRIC
 from . import algorithm
 from .story import CODE, PSEUDOCODE, Compared, CoreMeasured, EdgesBroken, Finished, History
-from .trees import Space
+from .trees import ROOT, Space
 
 
 def _size_slider(method: "HDBSCAN", data: Data) -> Settings:
@@ -93,6 +93,8 @@ class HDBSCAN(Method):
         self.condensed_tree_ = condensed
 
     def code_of(self, step: Step) -> list[str]:
+        if isinstance(step, Finished) and step.history.selection.wins[ROOT]:
+            return [*CODE[7], "left_early = … = NOISE"]
         sheds_too = isinstance(step, EdgesBroken) and step.line == 5 and len(step.fallen)
         return super().code_of(step) + (CODE[4] if sheds_too else [])
 

@@ -10,7 +10,7 @@ from ...core.numeric import NOISE, TIE, Bools, Floats, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import FEW, count, number, sentence, sizes_listed
 from ...search.neighbors import neighborhood
-from .algorithm import condense
+from .algorithm import follow_parts
 from .trees import CondensedTree, Selection, break_edges
 
 PSEUDOCODE = (
@@ -23,13 +23,13 @@ PSEUDOCODE = (
     "what no kept branch holds is noise",
 )
 CODE = {
-    1: ["cores = space"],
+    1: ["# A point's core distance … cores = space"],
     2: ["# The length of an edge … edges, dendrogram ="],
     3: ["parts = break_edges"],
-    4: ["elif parts.sizes … exits[part] ="],
-    5: ["elif large_parts … branches[part] ="],
-    6: ["for branch in … below[tree.parents", "until_exit = … return"],
-    7: ["clusters = tree.owners … return"],
+    4: ["elif parts.sizes … falls_at[part] ="],
+    5: ["elif large_parts … begins_branch[part] ="],
+    6: ["for branch in … best_below[tree.parents", "stay = tree.exits … return"],
+    7: ["# A point's cluster … clusters = tree.owners"],
 }
 
 
@@ -243,7 +243,7 @@ class Finished(Step):
             )
         sizes, k = range(2, min_size), self.history.min_samples
         parts = break_edges(tree)
-        largest = 1 + bisect_left(sizes, True, key=lambda m: not condense(parts, m)[0].any())
+        largest = 1 + bisect_left(sizes, True, key=lambda m: not follow_parts(parts, m)[0].any())
         advice = f"With MinPts at {k:,}, a least size of {largest:,} would split it."
         if largest == 1:
             advice = f"No least size would split it with MinPts at {k:,}."

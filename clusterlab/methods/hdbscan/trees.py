@@ -41,25 +41,33 @@ class Parts(NamedTuple):
     nodes: Ints  # its node in the dendrogram
     sizes: Ints
     levels: Floats  # the λ at which it breaks off
-    wholes: Ints  # the part that it breaks off from
+    origins: Ints  # the part that it breaks off from
+    of_one_point: Ints  # for each row: the part that holds it alone
 
 
 def break_edges(tree: Tree) -> Parts:
-    """Edges of equal length break together, so a whole may fall into more than two parts.
+    """Edges of equal length break together, so a part may break into more than two.
 
     The result then does not depend on the order of the rows, and duplicates are never separated.
     """
-    n, breaks = tree.n_leaves, _densities(tree.heights)
-    nodes = np.append(2 * n - 2, tree.children[::-1])
-    levels, places = np.append(0, breaks[::-1].repeat(2)), np.empty_like(nodes)
-    places[nodes] = np.arange(len(nodes))
-    above = np.append(ROOT, places[n:][::-1].repeat(2))
-    is_part = (nodes < n) | (np.append(np.zeros(n), breaks)[nodes] != levels)
-    whole = np.where(is_part, np.arange(len(nodes)), above)
-    while not is_part[whole].all():
-        whole = whole[whole]
-    wholes, nodes = (is_part.cumsum() - 1)[whole[above[is_part]]], nodes[is_part]
-    return Parts(nodes, tree.sizes[nodes], levels[is_part], wholes)
+    nodes, levels, origins, part_of = _undo_merges(tree.children, _densities(tree.heights))
+    return Parts(nodes, tree.sizes[nodes], levels, origins, part_of[: tree.n_leaves])
+
+
+@kernel
+def _undo_merges(children: Ints, breaks: Floats) -> tuple[Ints, Floats, Ints, Ints]:
+    n, count = len(children) + 1, 1
+    nodes, levels = np.full(2 * n - 1, 2 * n - 2), np.zeros(2 * n - 1)
+    origins, part_of = np.full(2 * n - 1, ROOT), np.full(2 * n - 1, ROOT)
+    for m in range(n - 2, -1, -1):
+        for child in children[m]:
+            if child >= n and breaks[child - n] == breaks[m]:  # it breaks too, so is not a part
+                part_of[child] = part_of[n + m]
+            else:
+                nodes[count], levels[count], origins[count] = child, breaks[m], part_of[n + m]
+                part_of[child] = count
+                count += 1
+    return nodes[:count], levels[:count], origins[:count], part_of
 
 
 def _densities(lengths: Floats) -> Floats:
@@ -72,30 +80,26 @@ def _densities(lengths: Floats) -> Floats:
 class CondensedTree:
     """Branches, numbered from the root, 0, in the order of their birth."""
 
+    branches: Ints  # for each row: the last branch that it is in
+    exits: Floats  # and the λ at which it falls out
+    sizes: Ints  # for each branch: how many points it has at its birth
+    parents: Ints  # −1 for the root
+    births: Floats  # the λ at which it begins
+    deaths: Floats  # and at which it splits or vanishes
     stabilities: Floats
 
-    def __init__(self, tree: Tree, parts: Parts, first_parts: Ints, exits: Floats) -> None:
-        """For each part: the part that began its branch, and the λ at which it falls out."""
-        is_first = first_parts == np.arange(len(first_parts))
-        branches = (is_first.cumsum() - 1)[first_parts]
+    def __init__(self, tree: Tree, first_nodes: Ints) -> None:
+        """`condense` fills in the arrays above."""
         self.tree = tree
         self.breaks = _densities(tree.heights)  # for each merge: the λ at which its edge breaks
-
-        # For each row: the last branch that it is in, and the λ at which it falls out.
-        singles = np.argsort(parts.nodes)[: tree.n_leaves]
-        self.branches, self.exits = branches[singles], exits[singles]
-
-        # For each branch:
-        self.starts = tree.starts[parts.nodes[is_first]]  # where its rows begin in `tree.order`
-        self.sizes = parts.sizes[is_first]  # how many points it has at its birth
-        self.parents = np.append(-1, branches[parts.wholes[is_first][1:]])
-        self.births = parts.levels[is_first]  # the λ at which it begins
-        self.deaths = self.births.copy()  # and at which it splits or vanishes
-        np.maximum.at(self.deaths, self.branches, self.exits)
-        self.deaths[self.parents[1:]] = self.births[1:]
+        self.starts = tree.starts[first_nodes]  # where each branch's rows begin in `tree.order`
+        self.children = np.arange(1, len(self))
 
     def __len__(self) -> int:
-        return len(self.parents)
+        return len(self.starts)
+
+    def sum_for_each_branch(self, values: Floats, branches: Ints) -> Floats:
+        return np.bincount(branches, values, len(self)).astype(float)
 
     def members(self, branch: int) -> Ints:
         return np.sort(self.tree.order[self.starts[branch] :][: self.sizes[branch]])

@@ -1,9 +1,9 @@
-"""The minimum spanning tree of some data, for every method that needs it."""
+"""The minimum spanning tree of some data, by Borůvka's method, for all that need it."""
 
 import numpy as np
 
 from ...core.data import Data
-from ...core.numeric import TIE, Floats, Ints
+from ...core.numeric import Floats, Ints
 from ...measures.pairwise import require_comparable
 from ...search.neighbors import MAX_DIMENSIONS
 from ...search.outgoing import EdgeSearch
@@ -18,12 +18,7 @@ def spanning_tree(data: Data, metric: str, cores: Floats | None = None) -> tuple
     if metric == "euclidean":
         require_spannable(data)
     search = EdgeSearch(data, metric, np.zeros(len(data)) if cores is None else cores)
-    no_edges = np.empty((0, 2), dtype=np.int64), np.empty(0)
-    edges, lengths = map(np.concatenate, zip(no_edges, *span(len(data), search)))
-    order = np.argsort(lengths)
-    edges, lengths = edges[order], np.maximum(lengths[order], 0)
-    rank = np.cumsum(np.diff(lengths, prepend=0) > lengths * TIE)  # tied edges share a rank
-    return edges[np.lexsort((edges[:, 1], edges[:, 0], rank))], lengths
+    return span(len(data), search)
 
 
 def require_spannable(data: Data) -> None:

@@ -17,9 +17,9 @@ PSEUDOCODE = (
 CODE = {
     1: ["piece_of = np.arange(n)"],
     2: ["while piece_of.min()"],
-    3: ["edges, lengths = … added = join(", "if a != b … added[e] ="],
+    3: ["edges, lengths = … tree.append(", "if a != b … added[e] ="],
     4: ["kept = edges"],
-    5: ["clusters = np.arange … return clusters"],
+    5: ["clusters, _ = … return clusters"],
 }
 
 

@@ -1,5 +1,9 @@
-"""A self-organising map: each point pulls the nearest unit towards
-itself, and that unit's neighbours on the map less strongly."""
+"""A self-organising map is a grid of units, numbered row by row. Each
+point pulls its nearest unit, and that unit's neighbours on the map.
+
+After training, `cl.measures.u_matrix` measures the gaps between units,
+and k-means groups the units' weights into clusters (see estimator.py).
+"""
 
 from collections.abc import Iterator
 
@@ -9,49 +13,47 @@ from ...core.compiling import kernel
 from ...core.numeric import Floats, Ints
 from .matching import nearest_unit
 
+Shape = tuple[int, int]  # the map's rows and columns
 
-@kernel
+
+@kernel  # compiled, for speed
 def train(
     points: Floats,
-    order: Ints,
-    weights: Floats,  # a column for each unit: its place among the data
-    shape: tuple[int, int],  # the map's rows and columns
-    rates: Floats,
-    radii: Floats,
+    order: Ints,  # for each update t: which point it uses,
+    rates: Floats,  # what fraction of the way the winner moves,
+    radii: Floats,  # and how far the pull spreads on the map
+    weights: Floats,  # weights[:, u]: unit u's position in data space
+    shape: Shape,
 ) -> Iterator[int]:
-    """Show the points one at a time, and yield the winner of each."""
-    dimensions, units = weights.shape
     for t in range(len(order)):
         x = points[order[t]]
         winner = nearest_unit(x, weights)  # the best-matching unit
-        pull = neighborhood(winner, shape, rates[t], radii[t])
-        for j in range(dimensions):
-            for u in range(units):
+        pull = pulls(winner, shape, rates[t], radii[t])
+        for j in range(len(x)):  # move each unit u towards x
+            for u in range(len(pull)):
                 weights[j, u] += pull[u] * (x[j] - weights[j, u])
         yield winner
 
 
 @kernel
-def neighborhood(
-    winner: int,
-    shape: tuple[int, int],
-    rate: float,
-    radius: float,
-) -> Floats:
-    """Each unit's pull: the rate × a Gaussian round the winner, on the map."""
-    gaussian = np.zeros(max(shape))
-    for d in range(len(gaussian)):
-        if d < 8 * radius:  # farther away, it is as good as 0
-            gaussian[d] = np.exp(-0.5 * (d / radius) ** 2)
+def pulls(winner: int, shape: Shape, rate: float, radius: float) -> Floats:
+    """For each unit, rate × exp(−d² / (2 radius²)), where d is its
+    distance from the winner on the map. As d² = down² + across², that
+    is the product of a factor for its row and one for its column.
+    """
     row, column = divmod(winner, shape[1])
-    pull = np.empty(shape)  # a Gaussian in 2-D is a product of two in 1-D
+    factor = np.zeros(max(shape))  # for 0, 1, 2, … steps down or across
+    for steps in range(len(factor)):
+        if steps < 8 * radius:  # farther away, it is almost 0
+            factor[steps] = np.exp(-0.5 * (steps / radius) ** 2)
+    pull = np.empty(shape)
     for r in range(shape[0]):
-        in_row = rate * gaussian[abs(r - row)]
+        for_row = rate * factor[abs(r - row)]
         for c in range(shape[1]):
-            pull[r, c] = in_row * gaussian[abs(c - column)]
-    return pull.reshape(-1)
+            pull[r, c] = for_row * factor[abs(c - column)]
+    return pull.ravel()
 
 
 def decay(first: float, last: float, updates: int) -> Floats:
-    """The rate and the radius each shrink by a constant factor."""
+    """Makes `rates` and `radii`: they shrink by a constant factor."""
     return first * (last / first) ** np.linspace(0, 1, updates)

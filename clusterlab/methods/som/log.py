@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.numeric import Floats, Ints
-from .algorithm import neighborhood, train
+from .algorithm import pulls, train
 
 SNAPSHOTS = 50  # how many evenly spaced copies of the weights are stored
 
@@ -35,8 +35,8 @@ class TrainingLog:
     def pulls(self, update: int) -> Floats:
         """The fraction of the way to the point that each unit moves in an update."""
         winner, rate, radius = self.winners[update], self.rates[update], self.radii[update]
-        return neighborhood(winner, self.shape, rate, radius).reshape(self.shape)
+        return pulls(winner, self.shape, rate, radius).reshape(self.shape)
 
     def _train(self, X: Floats, weights: Floats, part: slice) -> Ints:
         rows, rates, radii = self.rows[part], self.rates[part], self.radii[part]
-        return np.fromiter(train(X, rows, weights, self.shape, rates, radii), np.int64)
+        return np.fromiter(train(X, rows, rates, radii, weights, self.shape), np.int64)

@@ -22,9 +22,9 @@ CODE = {
     1: ["weights: Floats"],
     2: ["for t in", "return first *"],
     3: ["x = points … winner = nearest_unit"],
-    4: ["pull = neighborhood … weights[j, u] +=", "np.exp(", "pull[r, c] ="],
-    5: ["weights: Floats"],
-    6: ["weights: Floats"],
+    4: ["pull = pulls … weights[j, u] +=", "np.exp(", "pull[r, c] ="],
+    5: ["After training"],
+    6: ["and k-means groups"],
 }
 DETAILED_UPDATES = 5  # in the first few updates, finding the winner is a step of its own
 
