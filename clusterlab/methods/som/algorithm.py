@@ -39,8 +39,7 @@ def train(
 def pulls(winner: int, shape: Shape, rate: float, radius: float) -> Floats:
     """For each unit, rate × exp(−d² / (2 radius²)), where d is its
     distance from the winner on the map. As d² = down² + across², that
-    is the product of a factor for its row and one for its column.
-    """
+    is the product of a factor for its row and one for its column."""
     row, column = divmod(winner, shape[1])
     factor = np.zeros(max(shape))  # for 0, 1, 2, … steps down or across
     for steps in range(len(factor)):
@@ -54,6 +53,7 @@ def pulls(winner: int, shape: Shape, rate: float, radius: float) -> Floats:
     return pull.ravel()
 
 
-def decay(first: float, last: float, updates: int) -> Floats:
-    """Makes `rates` and `radii`: they shrink by a constant factor."""
-    return first * (last / first) ** np.linspace(0, 1, updates)
+def decay(rate: float, radius: float, n: int) -> tuple[Floats, Floats]:
+    """`rates` and `radii`: they shrink to rate / 20, and to 0.5."""
+    done = np.linspace(0, 1, n)  # what fraction of the n updates
+    return rate * 20**-done, radius * min(0.5 / radius, 1) ** done

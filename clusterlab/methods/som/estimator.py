@@ -24,7 +24,6 @@ from .story import CODE, DETAILED_UPDATES, PSEUDOCODE, Started, Trained, Update
 
 MAX_UNITS, MAX_UPDATES = 40_000, 10_000_000
 MAX_WEIGHTS = 5_000_000  # units × columns; the log's copies of them then take 2 GB
-LAST_RADIUS, RATE_DECAY = 0.5, 20  # the rate ends this many times smaller than it starts
 SHAPES = [(1, 5), (1, 40), (3, 3), (5, 5), (5, 12), (10, 10), (15, 15)]
 
 
@@ -95,8 +94,7 @@ class SOM(Method):
         self._require_memory(data)
         require_distinct_rows(data, self.n_clusters)
         rng, n = generator(self.random_state), self.n_updates
-        rates = self.learning_rate * algorithm.decay(1, 1 / RATE_DECAY, n)
-        radii = algorithm.decay(self._radius, min(LAST_RADIUS, self._radius), n)
+        rates, radii = algorithm.decay(self.learning_rate, self._radius, n)
         start = self._first_weights(data, rng)
         log = TrainingLog(data.local, start, self._order(data, rng), rates, radii)
         yield Started(data, log, 0, given=not isinstance(self.init, str))

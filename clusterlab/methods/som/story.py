@@ -20,7 +20,7 @@ PSEUDOCODE = (
 )
 CODE = {
     1: ["weights: Floats"],
-    2: ["for t in", "return first *"],
+    2: ["for t in", "return rate *"],
     3: ["x = points … winner = nearest_unit"],
     4: ["pull = pulls … weights[j, u] +=", "np.exp(", "pull[r, c] ="],
     5: ["After training"],
