@@ -3,6 +3,7 @@
 import gc
 import signal
 import threading
+import tracemalloc
 from contextlib import contextmanager
 from itertools import count
 
@@ -83,6 +84,19 @@ def test_long_work_is_many_short_calls(name):
     work(X[:700, :20])  # compile
     with pytest.raises(KeyboardInterrupt), interrupt(10, every=0.1):
         work(X)
+
+
+def test_cobweb_frees_its_unfinished_tree():
+    X = cloud(100_000, 2)
+    cl.Cobweb().fit(X[:50])  # compile
+    tracemalloc.start()
+    try:
+        with pytest.raises(KeyboardInterrupt), interrupt(10, every=0.1):
+            cl.Cobweb().fit(X)
+        kept, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < peak / 10
 
 
 def test_no_piece_is_long():

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numba.extending import register_jitable
 from scipy.special import poch
 
 from ..core.checks import refuse_disguised_matrix
@@ -61,6 +62,7 @@ def column_gains(data: Data, clusters: Ints, acuity: float | None = None) -> Flo
     return gains
 
 
+@register_jitable  # so that kernels can call it too
 def variance_factor(n: Any) -> Any:
     """1 / ((n − 1) c₄²): it turns n values' sum of squared deviations into (unbiased σ)²."""
     return (n > 1) / (np.maximum(n - 1, 1) * C4[np.minimum(n, SMALL_SAMPLE)] ** 2)

@@ -1,10 +1,17 @@
-"""BIRCH reads each point once, into a tree of small subclusters, and
-then clusters the subclusters in place of the points.
+"""BIRCH summarises the points in small groups, called subclusters,
+and then clusters the subclusters instead of the points.
 
-Each entry of the tree keeps only a clustering feature (CF). In the
-textbook that is (N, LS, SS). Here it is (N, centre, SSE), which says
-the same with less rounding error: centre = LS/N, SSE = SS − LS²/N.
-A leaf's entries are subclusters; a higher entry sums up a whole node.
+`fit` calls `build_tree`, then `global_phase`, then `second_pass`.
+
+A group of points is stored only as its clustering feature (CF). The
+textbook's CF is (N, LS, SS): the number of points, their sum, and the
+sum of their squares. To reduce rounding error, this code stores the
+same information as (N, centre, SSE). The centre is LS/N. The SSE, the
+sum of squared distances to the centre, is SS − LS²/N.
+
+Each node of the CF tree holds at most B entries. A leaf's entries are
+subclusters, and any other node's entries are the nodes below it.
+Every entry has a CF, which describes all the points under it.
 """
 
 from collections.abc import Iterator
@@ -12,93 +19,111 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.compiling import kernel
-from ...core.numeric import Floats, Ints
+from ...core.numeric import Floats, Ints, is_lower
 from ...core.tree import Tree as Dendrogram
 from ..agglomerative.merging import merge_means
 from . import nodes, search
-from .nodes import CF, NONE, Tree, children, feature, parent
-from .search import distance, is_lower, nearest_child, squared_distance
+from .nodes import CF, NONE, CFs, Tree, cf_of
+from .search import distance, nearest_entry, squared_distance
 
 
-@kernel
-def birch(tree: Tree, points: tuple, T: float, B: int) -> Iterator[tuple]:
-    """T is the threshold, and B the branching factor."""
-    n, center, sse = points  # the CF of one point is (1, its position, 0)
+@kernel  # compiled, for speed
+def build_tree(tree: Tree, points: CFs, T: float, B: int) -> Iterator:
+    """One pass over the points. T is the largest radius allowed."""
+    n, center, sse = points  # one point's CF is (1, its position, 0)
     for i in range(len(n)):
         point = n[i], center[i], sse[i]
         node = nodes.root(tree)  # descend to the nearest subcluster
         while not nodes.is_leaf(tree, node):
-            node = nearest_child(tree, node, point)
-        nearest = nearest_child(tree, node, point)  # NONE in an empty tree
+            node = nearest_entry(tree, node, point)
+        nearest = nearest_entry(tree, node, point)  # NONE if empty
 
-        if nearest != NONE and fits(feature(tree, nearest), point, T):
-            subcluster = nearest
-            absorb(tree, subcluster, point)
-        else:
+        if nearest == NONE or too_wide(cf_of(tree, nearest), point, T):
             subcluster = nodes.new_subcluster(tree, node)
             absorb(tree, subcluster, point)
-            while len(children(tree, node)) > B:
+            while len(nodes.entries(tree, node)) > B:
                 split(tree, node)
-                node = parent(tree, node)  # which has one more entry now
-        yield nearest, subcluster
-        if nodes.is_full(tree):  # the caller adds memory, or raises T
+                node = nodes.parent(tree, node)  # it gained an entry
+        else:
+            subcluster = nearest
+            absorb(tree, subcluster, point)
+        yield nearest, subcluster  # a step for the player to show
+        if nodes.is_full(tree):  # `fit` makes room, and calls again
             return
 
 
 @kernel
-def fits(subcluster: CF, point: CF, T: float) -> bool:
-    """Whether the radius, with the point added, would be at most T."""
+def too_wide(subcluster: CF, point: CF, T: float) -> bool:
+    """Whether the radius, with the point added, would be above T."""
     n, _, sse = add(subcluster, point)
     radius = np.sqrt(sse / n)  # the same as √(SS/N − (LS/N)²)
-    return not is_lower(T, radius)
+    return is_lower(T, radius)  # T < radius, ignoring rounding error
 
 
 @kernel
 def absorb(tree: Tree, entry: int, point: CF) -> None:
     """Add the point to a subcluster, and to every node above it."""
     while entry != NONE:
-        nodes.store(tree, entry, add(feature(tree, entry), point))
-        entry = parent(tree, entry)
+        nodes.set_cf(tree, entry, add(cf_of(tree, entry), point))
+        entry = nodes.parent(tree, entry)
 
 
 @kernel
 def add(a: CF, b: CF) -> CF:
-    """CFs are additive: the points themselves are not needed."""
+    """The CF of two groups together. Their points are not needed.
+
+    CFs are additive: it is (N_a + N_b, LS_a + LS_b, SS_a + SS_b).
+    Below are the same three sums, rewritten for (N, centre, SSE).
+    """
     (n_a, center_a, sse_a), (n_b, center_b, sse_b) = a, b
-    share = n_b / (n_a + n_b)
-    center = center_a + share * (center_b - center_a)
-    rise = n_a * share * squared_distance(center_a, center_b)
-    return n_a + n_b, center, sse_a + sse_b + rise
+    n = n_a + n_b
+    center = center_a + (center_b - center_a) * n_b / n  # weighted mean
+    # Each point is now measured from the common centre, not from its
+    # own group's. So the SSE grows, by n_a × n_b / n × distance².
+    extra_sse = n_a * n_b / n * squared_distance(center_a, center_b)
+    return n, center, sse_a + sse_b + extra_sse
 
 
 @kernel
 def split(tree: Tree, node: int) -> None:
-    """The two entries farthest apart are the seeds of two halves."""
+    """Divide a node's entries between itself and a new node.
+
+    The two entries farthest apart are the seeds, a and b. The entries
+    nearer to a go back into the node, and the others into the new one.
+    """
     if node == nodes.root(tree):
         nodes.new_root(tree)  # the tree grows one level taller
-    entries = children(tree, node)
+    entries = nodes.remove_entries(tree, node)  # its CF is now zero
+    new_node = nodes.new_sibling(tree, node)  # with the same parent
     a, b = search.farthest_pair(tree, entries)
-    half_a, half_b = nodes.empty_halves(tree, node)
-    for entry in entries:  # each follows the nearer seed
+    for entry in entries:
         to_a, to_b = distance(tree, entry, a), distance(tree, entry, b)
-        half = half_b if is_lower(to_b, to_a) or entry == b else half_a
-        nodes.attach(tree, half, entry)
-        nodes.store(tree, half, add(feature(tree, half), feature(tree, entry)))
+        owner = new_node if entry == b or is_lower(to_b, to_a) else node
+        nodes.attach(tree, owner, entry)
+        total = add(cf_of(tree, owner), cf_of(tree, entry))
+        nodes.set_cf(tree, owner, total)
 
 
 def global_phase(centers: Floats, weights: Floats, k: int) -> tuple:
-    """Merge the subclusters into k clusters, by Ward's linkage."""
+    """Merge the subclusters into k clusters, by Ward's linkage.
+
+    A subcluster counts as one point, at its centre. Its weight is its
+    N, or 1 if the option `weighted` is off.
+    """
     pairs, heights, ties = merge_means(centers, weights, "ward")
     dendrogram = Dendrogram(pairs, heights)
-    return dendrogram.cut(k), dendrogram, ties
+    cluster_of = dendrogram.cut(k)  # for each subcluster
+    return cluster_of, dendrogram, ties  # the player shows the last two
 
 
-def centroids(centers: Floats, sizes: Floats, clusters: Ints) -> Floats:
-    """Each cluster's Σ LS / Σ N, over its subclusters."""
-    linear_sums = [np.bincount(clusters, sizes * x) for x in centers.T]
-    return np.column_stack(linear_sums) / np.bincount(clusters, sizes)[:, None]
-
-
-def label(points: Floats, centers: Floats, clusters: Ints) -> Ints:
-    """Each point takes the cluster of the nearest centre."""
-    return clusters[search.nearest_subcluster(points, centers)]
+def second_pass(X: Floats, cfs: CFs, cluster_of: Ints, refine: bool) -> Ints:
+    """Read the points X once more, only to give each its cluster."""
+    n, centers, _ = cfs  # of the subclusters
+    if not refine:  # take the cluster of the nearest subcluster
+        return cluster_of[search.nearest(X, centers)]
+    # Take the cluster with the nearest centroid, which is its LS/N.
+    # Here bincount adds up the subclusters of each cluster.
+    cluster_n = np.bincount(cluster_of, n)
+    cluster_ls = [np.bincount(cluster_of, n * x) for x in centers.T]
+    centroids = np.column_stack(cluster_ls) / cluster_n[:, None]
+    return search.nearest(X, centroids)

@@ -19,7 +19,7 @@ from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...core.words import count, number
 from ...measures.pairwise import MAX_PAIRWISE
-from . import algorithm
+from . import algorithm, story
 from .search import two_nearest
 from .story import CODE, PSEUDOCODE, BirchStep, History, Labelled, Merged
 from .tree import CFTree, ClusteringFeature, Log
@@ -101,7 +101,7 @@ class Birch(Method):
             yield Replay(tree.n_subclusters - self.n_clusters_, merge)
         self.labels_ = self._label(data)
         results = self.subcluster_labels_.copy(), self.labels_.copy()
-        yield Labelled(*final_state, *results, self._uses("refine"))
+        yield Labelled(*final_state, *results, self._refine)
 
     def partial_fit(self, X: Any = None, y: Any = None) -> Self:
         """Add a batch of points, which are then forgotten. `labels_` are this batch's.
@@ -128,8 +128,11 @@ class Birch(Method):
         return self._label(self._read_new(X))
 
     def code_of(self, step: Step) -> list[str]:
-        is_refined = isinstance(step, Labelled) and step.refined
-        return super().code_of(step) + ["linear_sums = … return np"] * is_refined
+        if isinstance(step, Labelled) and step.refined:
+            return [story.CENTROIDS]
+        tests_radius = isinstance(step, story.Inserted) and step.row > 0
+        adds_root = isinstance(step, story.Split) and step.was_root
+        return super().code_of(step) + [story.RADIUS] * tests_radius + [story.NEW_ROOT] * adds_root
 
     @property
     def subclusters_(self) -> list[ClusteringFeature]:
@@ -155,7 +158,7 @@ class Birch(Method):
 
         def attempt(threshold: float, most: float = np.inf) -> tuple[CFTree, Log]:
             tree = CFTree(data.dimensions, threshold, self.branching_factor)
-            return tree, tree.insert_points(data.local, most)
+            return tree, tree.insert(data.local, most)
 
         if not isinstance(self.threshold, str):
             return attempt(self.threshold)
@@ -185,14 +188,14 @@ class Birch(Method):
         if changed and not isinstance(self.threshold, str):
             tree = tree.rebuilt(self.threshold, self.branching_factor)
         while len(X):
-            X = X[len(tree.insert_points(X, most)) :]
+            X = X[len(tree.insert(X, most)) :]
             while tree.n_subclusters > most:
                 tree = tree.rebuilt(_higher_threshold(tree), tree.branching_factor)
         self._tree = tree
 
     def _global_phase(self) -> tuple[Tree, Ints] | None:
         """Set the results. If subclusters were merged, return Ward's tree and its tied merges."""
-        centers, sizes, sse = self._tree.features()
+        sizes, centers, sse = features = self._tree.features()
         wanted = 3 if isinstance(self.n_clusters, str) else self.n_clusters or len(sizes)
         if max(wanted, MAX_PAIRWISE) < len(sizes):
             raise ValueError(
@@ -202,20 +205,17 @@ class Birch(Method):
         self.n_clusters_, self.threshold_ = min(wanted, len(sizes)), self._tree.threshold
         self.subcluster_centers_ = centers + self._origin
         self.subcluster_sizes_, self.subcluster_radii_ = sizes.astype(int), np.sqrt(sse / sizes)
-        self._centers = centers
+        self._subclusters, self._refine = features, self._uses("refine")
         if wanted >= len(sizes):
-            self.subcluster_labels_ = self._center_labels = np.arange(len(sizes))
+            self.subcluster_labels_ = np.arange(len(sizes))
             return None
         weights = sizes if self._uses("weighted") else np.ones(len(sizes))
-        groups, dendrogram, tied_pairs = algorithm.global_phase(centers, weights, wanted)
-        self.subcluster_labels_ = self._center_labels = groups
-        if self._uses("refine"):
-            self._centers = algorithm.centroids(centers, sizes, groups)
-            self._center_labels = np.arange(wanted)
-        return dendrogram, np.flatnonzero(tied_pairs[:, 0] >= 0)
+        self.subcluster_labels_, dendrogram, ties = algorithm.global_phase(centers, weights, wanted)
+        return dendrogram, np.flatnonzero(ties[:, 0] >= 0)
 
     def _label(self, data: Data) -> Ints:
-        return algorithm.label(data.values - self._origin, self._centers, self._center_labels)
+        X = data.values - self._origin
+        return algorithm.second_pass(X, self._subclusters, self.subcluster_labels_, self._refine)
 
     def _too_few_message(self, tree: CFTree) -> str:
         return (

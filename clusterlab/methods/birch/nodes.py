@@ -9,6 +9,7 @@ from ...core.compiling import kernel
 from ...core.numeric import Floats
 
 CF = tuple[float, Floats, float]  # N, the centre and the SSE
+CFs = tuple[Floats, Floats, Floats]  # the same three, for many groups
 NONE: Any = np.int64(-1)
 # A subcluster has no first child. A node's source is the node from which it split off.
 LINKS = "parent", "first_child", "next_sibling", "source"
@@ -33,10 +34,10 @@ def with_room(tree: Tree) -> Tree:
     if not is_full(tree):
         return tree
     n = len(tree.entries)
-    entries = np.full(max(2 * n, 64), np.array((0, 0, NONE, NONE, NONE, NONE), ENTRY))
-    centers = np.zeros((len(entries), tree.centers.shape[1]))
-    entries[:n], centers[:n] = tree.entries, tree.centers
-    return Tree(entries, centers, tree.state)
+    records = np.full(max(2 * n, 64), np.array((0, 0, NONE, NONE, NONE, NONE), ENTRY))
+    centers = np.zeros((len(records), tree.centers.shape[1]))
+    records[:n], centers[:n] = tree.entries, tree.centers
+    return Tree(records, centers, tree.state)
 
 
 @kernel
@@ -60,7 +61,7 @@ def parent(tree: Tree, entry: int) -> int:
 
 
 @kernel
-def children(tree: Tree, node: int) -> list[int]:
+def entries(tree: Tree, node: int) -> list[int]:
     found = [tree.entries[node].first_child]
     while tree.entries[found[-1]].next_sibling != NONE:
         found.append(tree.entries[found[-1]].next_sibling)
@@ -75,12 +76,12 @@ def is_leaf(tree: Tree, node: int) -> bool:
 
 
 @kernel
-def feature(tree: Tree, entry: int) -> CF:
+def cf_of(tree: Tree, entry: int) -> CF:
     return tree.entries[entry].n, tree.centers[entry], tree.entries[entry].sse
 
 
 @kernel
-def store(tree: Tree, entry: int, cf: CF) -> None:
+def set_cf(tree: Tree, entry: int, cf: CF) -> None:
     tree.entries[entry].n, center, tree.entries[entry].sse = cf
     for j in range(len(center)):
         tree.centers[entry, j] = center[j]
@@ -92,16 +93,14 @@ def attach(tree: Tree, node: int, entry: int) -> None:
     if tree.entries[node].first_child == NONE:
         tree.entries[node].first_child = entry
     else:
-        tree.entries[children(tree, node)[-1]].next_sibling = entry
+        tree.entries[entries(tree, node)[-1]].next_sibling = entry
     tree.entries[entry].parent, tree.entries[entry].next_sibling = node, NONE
 
 
 @kernel
 def new_subcluster(tree: Tree, leaf: int) -> int:
-    state = tree.state[0]
-    attach(tree, leaf, state.n_entries)
-    state.n_entries, state.n_subclusters = state.n_entries + 1, state.n_subclusters + 1
-    return state.n_entries - 1
+    tree.state[0].n_subclusters += 1
+    return _new_entry(tree, leaf)
 
 
 @kernel
@@ -109,17 +108,29 @@ def new_root(tree: Tree) -> None:
     """Put a new root above the old one."""
     state = tree.state[0]
     attach(tree, state.n_entries, state.root)
-    store(tree, state.n_entries, feature(tree, state.root))
+    set_cf(tree, state.n_entries, cf_of(tree, state.root))
     state.root, state.n_entries = state.n_entries, state.n_entries + 1
     state.height += 1
 
 
 @kernel
-def empty_halves(tree: Tree, node: int) -> tuple[int, int]:
-    """Empty a node, and give it an empty sibling. Return both."""
-    new, old = tree.state[0].n_entries, tree.entries[node]
+def remove_entries(tree: Tree, node: int) -> list[int]:
+    removed = entries(tree, node)
+    tree.entries[node].first_child = NONE
+    set_cf(tree, node, (0.0, np.zeros(tree.centers.shape[1]), 0.0))
+    return removed
+
+
+@kernel
+def new_sibling(tree: Tree, node: int) -> int:
+    sibling = _new_entry(tree, parent(tree, node))
+    tree.entries[sibling].source = node
+    return sibling
+
+
+@kernel
+def _new_entry(tree: Tree, node: int) -> int:
+    entry = tree.state[0].n_entries
     tree.state[0].n_entries += 1
-    attach(tree, old.parent, new)
-    tree.entries[new].source, old.first_child = node, NONE
-    store(tree, node, feature(tree, new))
-    return node, new
+    attach(tree, node, entry)
+    return entry

@@ -5,17 +5,14 @@ from functools import partial
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...core import numeric
 from ...core.compiling import kernel
-from ...core.numeric import TIE, Floats, Ints
+from ...core.numeric import TIE, Floats, Ints, is_lower
 from ...core.threads import in_parallel, interruptible, pieces
 from ...search.nearest import nearest_center
 from .nodes import CF, NONE, Tree
 
 MANY_CENTERS = 1024  # with more, a spatial index is quicker in few dimensions
 NEARER = 1 - 2 * TIE  # a squared distance is nearer if it is below this fraction of the other
-
-is_lower = kernel(numeric.is_lower)
 
 
 @kernel
@@ -33,10 +30,10 @@ def distance(tree: Tree, a: int, b: int) -> float:
 
 
 @kernel
-def nearest_child(tree: Tree, node: int, point: CF) -> int:
+def nearest_entry(tree: Tree, node: int, point: CF) -> int:
     """The tree counts the ties, for the narration."""
     entries, centers, position = tree.entries, tree.centers, point[1]
-    child, nearest, least, tied = entries[node].first_child, NONE, np.inf, False
+    child, best, least, tied = entries[node].first_child, NONE, np.inf, False
     while child != NONE:
         squared = 0.0
         for j in range(len(position)):
@@ -44,10 +41,10 @@ def nearest_child(tree: Tree, node: int, point: CF) -> int:
         if squared * NEARER <= least:
             tied = squared >= least * NEARER
             if not tied:
-                nearest, least = child, squared
+                best, least = child, squared
         child = entries[child].next_sibling
     tree.state[0].n_ties += tied
-    return nearest
+    return best
 
 
 @kernel
@@ -60,15 +57,15 @@ def farthest_pair(tree: Tree, entries: list[int]) -> tuple[int, int]:
     return pair
 
 
-def nearest_subcluster(X: Floats, centers: Floats) -> Ints:
+def nearest(X: Floats, centers: Floats) -> Ints:
     """Each point's nearest centre, even among very many."""
     if len(centers) <= MANY_CENTERS or X.shape[1] > 8:
         return nearest_center(X, centers)
     distances, two = two_nearest(X, centers)
-    nearest, tied = two[:, 0].copy(), distances[:, 1] <= distances[:, 0] * (1 + TIE)
+    labels, tied = two[:, 0].copy(), distances[:, 1] <= distances[:, 0] * (1 + TIE)
     if tied.any():
-        nearest[tied] = nearest_center(X[tied], centers)
-    return nearest
+        labels[tied] = nearest_center(X[tied], centers)
+    return labels
 
 
 def two_nearest(X: Floats, centers: Floats) -> tuple[Floats, Ints]:

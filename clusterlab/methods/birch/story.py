@@ -21,15 +21,18 @@ PSEUDOCODE = (
     "merge subclusters to k groups",
     "label by nearest centre",
 )
-DESCENT, ADDITION = "node = nodes.root … nearest = nearest_child", "share = n_b … return n_a"
+DESCENT = "node = nodes.root … nearest = nearest_entry"
+ADDITION = "n = n_a + n_b … return n, center"
 CODE = {
     1: ["for i in range"],
-    3: ["if nearest != NONE … absorb(", DESCENT, "n, _, sse = … return not", ADDITION],
-    4: ["subcluster = nodes.new … absorb(", DESCENT, "if nearest != NONE", "n, _, sse = … return"],
-    5: ["if node == nodes.root … nodes.store(", "while len(children … node = parent"],
-    6: ["pairs, heights, ties = … return dendrogram"],
-    7: ["return clusters["],
+    3: ["subcluster = nearest … absorb(", DESCENT, "if nearest == NONE", ADDITION],
+    4: ["if nearest == NONE … absorb(", DESCENT],
+    5: ["entries = nodes.remove … nodes.set_cf(", "while len(nodes … node = nodes.parent"],
+    6: ["pairs, heights, ties = … return cluster_of"],
+    7: ["if not refine … return cluster_of["],
 }
+RADIUS, NEW_ROOT = "n, _, sse = … return is_lower", "if node == nodes.root … nodes.new_root"
+CENTROIDS = "cluster_n = … return search"
 
 
 class History:
@@ -105,7 +108,7 @@ class BirchStep(Step):
         centers = np.column_stack([np.bincount(assignments, x) / sizes for x in X.T])
         deviations = X - centers.take(assignments, axis=0)
         sse = np.bincount(assignments, np.einsum("ij,ij->i", deviations, deviations))
-        return Features(centers + self.data.origin, sizes, sse.astype(float))
+        return Features(sizes, centers + self.data.origin, sse.astype(float))
 
 
 @record
@@ -166,7 +169,7 @@ class Split(BirchStep):
     def caption(self) -> Caption:
         parents, leaves = self.parents, self.sides
         a, b = (np.sum(parents == half) for half in self.halves)
-        is_leaf, was_root = len(leaves[0]) > 0, parents[self.n_entries - 1] == self.n_entries - 2
+        is_leaf, was_root = len(leaves[0]) > 0, self.was_root
         sides = f"{a} on one side and {b} on the other"
         if is_leaf and a + b <= 8:
             sides = " and ".join("{" + ", ".join(f"S{s}" for s in leaf) + "}" for leaf in leaves)
@@ -176,6 +179,10 @@ class Split(BirchStep):
             f"The two farthest apart are the seeds, and the rest follow the nearer: {sides}."
         )
         return 5, "Split a node", text + (" A new root goes on top." if was_root else "")
+
+    @property
+    def was_root(self) -> bool:
+        return bool(self.parents[-1] == self.n_entries - 2)
 
     @property
     def halves(self) -> tuple[int, int]:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ...core.checks import as_data
 from ...core.numeric import Floats, Ints
 from ...core.words import count, number
-from .algorithm import birch
-from .nodes import NONE, empty_tree, with_room
+from .algorithm import add, build_tree
+from .nodes import NONE, CFs, empty_tree, with_room
 
 MAX_SPLIT_WORK = 1_500_000_000  # entries² × columns; an interrupt has to wait for a split
 # For each point: the subcluster that it reached, the one that it was put in, and the ties so far.
@@ -24,9 +24,8 @@ Log = NDArray[Any]
 class ClusteringFeature:
     """(N, LS, SS): the number of points, their sum, and the sum of their squared lengths.
 
-    What is stored is N, the centre and the SSE about it, which hold the same information. The
-    textbook's radius² = SS/N − (LS/N)² subtracts two huge numbers when the points are far from
-    the origin, and no correct digit is left.
+    What is stored is N, the centre and the SSE. The textbook's radius² = SS/N − (LS/N)² subtracts
+    two huge numbers when the points are far from the origin, and no correct digit is left.
 
     >>> both = ClusteringFeature.of([1, 2]) + ClusteringFeature.of([6])
     >>> print(both, round(both.radius, 2))
@@ -50,10 +49,8 @@ class ClusteringFeature:
                 "Only features with the same columns add up, but these have "
                 f"{len(self.center)} and {len(other.center)}."
             )
-        n, gap = self.n + other.n, other.center - self.center
-        sse_rise = self.n * other.n / n * float(gap @ gap)
-        center = self.center + gap * other.n / n
-        return ClusteringFeature(n, center, self.sse + other.sse + sse_rise)
+        n, center, sse = add(*((float(cf.n), cf.center, cf.sse) for cf in (self, other)))
+        return ClusteringFeature(int(n), center, sse)
 
     @property
     def linear_sum(self) -> Floats:
@@ -86,8 +83,8 @@ class ClusteringFeature:
 class Features(NamedTuple):
     """The clustering features of many subclusters."""
 
-    centers: Floats
     sizes: Floats
+    centers: Floats
     sse: Floats
 
     def at(self, i: int) -> ClusteringFeature:
@@ -116,30 +113,27 @@ class CFTree:
 
     def features(self) -> Features:
         at, entries = self.subclusters, self.entries
-        return Features(self.stored.centers[at], entries["n"][at], entries["sse"][at])
+        return Features(entries["n"][at], self.stored.centers[at], entries["sse"][at])
 
-    def insert(self, centers: Floats, sizes: Floats, sse: Floats, most: float = np.inf) -> Log:
-        """Insert features in turn. Stop early once there are more than `most` subclusters."""
-        self._require_quick_splits(min(self.n_subclusters + len(sizes), most + 1))
-        self.stored.state["max_subclusters"] = most
-        return np.fromiter(self._insertions((sizes, np.ascontiguousarray(centers), sse), most), LOG)
-
-    def insert_points(self, X: Floats, most: float = np.inf) -> Log:
-        """A point is a feature with N = 1 and no SSE."""
-        return self.insert(X, np.ones(len(X)), np.zeros(len(X)), most)
+    def insert(self, X: Floats, most: float = np.inf) -> Log:
+        """Insert points in turn. Stop early once there are more than `most` subclusters."""
+        points = np.ones(len(X)), np.ascontiguousarray(X), np.zeros(len(X))
+        return np.fromiter(self._insertions(points, most), LOG)
 
     def rebuilt(self, threshold: float, branching_factor: int) -> "CFTree":
         """A smaller tree, made from this one's subclusters: the points are not needed."""
         tree = CFTree(self.stored.centers.shape[1], threshold, branching_factor)
-        tree.insert(*self.features())
+        list(tree._insertions(self.features(), np.inf))
         return tree
 
-    def _insertions(self, points: tuple[Floats, ...], most: float) -> Iterator[tuple[int, ...]]:
-        done, ties = 0, self.stored.state["n_ties"]
+    def _insertions(self, points: CFs, most: float) -> Iterator[tuple[int, int, int]]:
+        (n, centers, sse), done, ties = points, 0, self.stored.state["n_ties"]
+        self._require_quick_splits(min(self.n_subclusters + len(n), most + 1))
+        self.stored.state["max_subclusters"] = most
         limits = self.threshold, self.branching_factor
-        while done < len(points[0]) and self.n_subclusters <= most:
-            self.stored, rest = with_room(self.stored), tuple(part[done:] for part in points)
-            for nearest, assigned in birch(self.stored, rest, *limits):
+        while done < len(n) and self.n_subclusters <= most:
+            self.stored, rest = with_room(self.stored), (n[done:], centers[done:], sse[done:])
+            for nearest, assigned in build_tree(self.stored, rest, *limits):
                 yield nearest, assigned, ties.item()
                 done += 1
 

@@ -1,8 +1,10 @@
-"""COBWEB sorts each row down a tree of concepts. At each concept it
-tries four operators, and applies the one of best category utility.
+"""COBWEB builds a tree of concepts, one row at a time. Each row goes
+down from the root. At each node, COBWEB tries four operators, and
+applies the one that gives the highest category utility.
 
-A concept keeps no rows, only counts of how often each value occurs.
-A single row has counts too, and `pooled` adds two sets of counts.
+A concept, or node, is a group of rows. It stores only counts: how
+often each value occurs in each column. A single row has counts too,
+and `pooled` adds two sets of counts.
 """
 
 from collections.abc import Iterator
@@ -10,112 +12,159 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.compiling import kernel
-from .counts import Counts, Table, pooled, read_row, sigma, variance_ratio
-from .ties import difference, first_best, two_best
-from .tree import ROOT, Tree, leaf_event, new_child, new_tree
+from . import columns
+from .columns import Column, Counts, Table, pooled
+from .ties import first_best, rounding_error, two_best
+from .tree import ROOT, Tree, leaf_step, new_child, new_tree
 
-INSERT, CREATE, MERGE, SPLIT, FORK, JOIN = range(6)
-IMPOSSIBLE = -np.inf
+INSERT, CREATE, MERGE, SPLIT = range(4)  # the four operators
+FORK, JOIN = 4, 5  # a leaf has no children, so it does one of these
+IMPOSSIBLE = -np.inf  # the utility of an operator that cannot be used
 
 
-@kernel
+@kernel  # compiled, for speed
 def cobweb(table: Table, cutoff: float) -> Iterator[tuple]:
-    tree = new_tree(table)  # only a root, which holds row 0
-    counts, children = tree  # of each node
-    for i in range(1, len(table.values)):
-        row, node = read_row(table, i, counts[ROOT]), ROOT
+    """Each `yield` is a step for the player to show."""
+    tree = new_tree(columns.next_row(table))  # a root, with one row
+    counts, children = tree  # two lists, with an item for each node
+    while columns.has_next_row(table):
+        row, node = columns.next_row(table), ROOT
         while True:
-            parent = pooled(counts[node], row)  # the node, with the row in it
-            if not children[node]:  # a leaf: keep the row apart from it?
-                leaf, counts[node] = counts[node], parent
-                apart = score(leaf, parent) + score(row, parent)
-                utility = category_utility(apart, score(parent, parent), 2)
-                operator = FORK if utility > cutoff else JOIN
-                yield leaf_event(i, node, operator, utility)
-                if operator == FORK:
-                    new_child(tree, node, leaf)
-                    new_child(tree, node, row)
+            if not children[node]:
+                outcome, utility = at_leaf(tree, node, row, cutoff)
+                yield leaf_step(node, outcome, utility)
                 break
-
-            operator, host, second, utilities = choose(tree, node, parent, row)
-            yield (i, node, operator, host, second, *utilities)
+            operator, host, second, utilities = choose(tree, node, row)
+            yield (node, operator, host, second, *utilities)
             if operator == SPLIT:  # the host's children take its place
                 children[node].remove(host)
                 children[node].extend(children[host])
                 continue  # and the row tries this node again
-            counts[node] = parent
-            if operator == INSERT:
+            counts[node] = pooled(counts[node], row)
+            if operator == INSERT:  # the row goes down into the host
                 node = host
-            elif operator == CREATE:
+            elif operator == CREATE:  # the row becomes a new child
                 new_child(tree, node, row)
                 break
-            elif operator == MERGE:  # the two hosts get a common parent
+            elif operator == MERGE:  # two hosts get a common parent
                 both = pooled(counts[host], counts[second])
                 merged = new_child(tree, node, both)
                 for child in min(host, second), max(host, second):
                     children[node].remove(child)
                     children[merged].append(child)
-                node = merged
+                node = merged  # and the row goes down into that
 
 
 @kernel
-def choose(tree: Tree, node: int, parent: Counts, row: Counts) -> tuple:
-    """The best operator, the two best hosts, and all four utilities."""
+def choose(tree: Tree, node: int, row: Counts) -> tuple:
+    """The best operator, the two hosts, and all four utilities.
+
+    The host is the child whose score gains most if the row is added.
+    The second host is the child whose score gains next most.
+    """
     counts, children = tree
-    baseline, k = score(parent, parent), len(children[node])
-    total, gains = 0.0, np.empty(k)
+    parent = pooled(counts[node], row)  # the node, with the row in it
+    k = len(children[node])
+    parent_score = score(parent, parent)  # here P(concept) is 1
+    total, gains = 0.0, np.empty(k)  # total: the k children's scores
     for c, child in enumerate(children[node]):
-        alone = score(counts[child], parent)
-        gains[c] = score(pooled(counts[child], row), parent) - alone
-        total += alone
-    # The hosts are the two children whose scores gain most from the row.
-    host, second, gain = two_best(children[node], gains, baseline)
+        without_row = score(counts[child], parent)
+        with_row = score(pooled(counts[child], row), parent)
+        gains[c] = with_row - without_row
+        total += without_row
+    tolerance = rounding_error(parent_score)  # closer values are ties
+    host, second, gain = two_best(children[node], gains, tolerance)
 
-    insert = category_utility(total + gain, baseline, k)
-    create = category_utility(total + score(row, parent), baseline, k + 1)
+    # Each operator would change the children's total, and maybe k.
+    insert = category_utility(total + gain, parent_score, k)
+    row_score = score(row, parent)
+    create = category_utility(total + row_score, parent_score, k + 1)
     merge = split = IMPOSSIBLE
-    others = total - score(counts[host], parent)
-    if k > 2:  # to merge the only two children would just copy the node
+    if k > 2:  # to merge the only two children would copy the node
         both = pooled(pooled(counts[host], counts[second]), row)
-        rest = others - score(counts[second], parent)
-        merge = category_utility(rest + score(both, parent), baseline, k - 1)
-    if children[host]:  # a split places no row, so it is scored without it
-        before, total = counts[node], 0.0
-        for child in children[node] + children[host]:
-            if child != host:
-                total += score(counts[child], before)
-        k += len(children[host]) - 1
-        split = category_utility(total, score(before, before), k)
-
+        others = total - score(counts[host], parent)
+        others -= score(counts[second], parent)
+        merged_total = others + score(both, parent)
+        merge = category_utility(merged_total, parent_score, k - 1)
+    if children[host]:
+        split = split_utility(tree, node, host)
     utilities = insert, create, merge, split
-    return first_best(utilities, baseline), host, second, utilities
+    return first_best(utilities, tolerance), host, second, utilities
 
 
 @kernel
-def category_utility(total: float, baseline: float, k: int) -> float:
-    """(the total score of k children − the score of their parent) / k."""
-    return difference(total, baseline) / k
+def split_utility(tree: Tree, node: int, host: int) -> float:
+    """A split does not place the row, so it is scored without it."""
+    counts, children = tree
+    parent = counts[node]
+    new_children = children[node] + children[host]
+    new_children.remove(host)
+    total, k = 0.0, len(new_children)
+    for child in new_children:
+        total += score(counts[child], parent)
+    return category_utility(total, score(parent, parent), k)
+
+
+@kernel
+def at_leaf(tree: Tree, leaf: int, row: Counts, cutoff: float) -> tuple:
+    """Fork if the utility of that is above the cutoff (usually 0)."""
+    old_rows = tree.counts[leaf]
+    parent = tree.counts[leaf] = pooled(old_rows, row)
+    total = score(old_rows, parent) + score(row, parent)
+    utility = category_utility(total, score(parent, parent), 2)
+    if utility > cutoff:  # the leaf gets two children
+        new_child(tree, leaf, old_rows)
+        new_child(tree, leaf, row)
+        return FORK, utility
+    return JOIN, utility  # the row stays in the leaf
+
+
+@kernel
+def category_utility(total: float, parent_score: float, k: int) -> float:
+    """(k children's total score − their parent's score) / k."""
+    increase = total - parent_score
+    if abs(increase) <= rounding_error(parent_score):
+        return 0.0
+    return increase / k
 
 
 @kernel
 def score(concept: Counts, parent: Counts) -> float:
-    """P(concept) × Σ P(value | concept)², over all columns and values.
+    """P(concept) × Σ P(value | concept)², over columns and values.
 
-    The sum is the expected number of a row's values that are guessed
-    correctly, once the row is known to be in the concept.
+    P(value | concept) is the intraclass similarity. By Bayes' rule,
+    each term equals P(value) × P(value | concept) × P(concept | value),
+    and that last factor is the interclass dissimilarity.
     """
     result = 0.0
     for column in concept.columns:
-        n, correct = concept.cells[column.n], 0.0  # n rows have a value
+        n = columns.n_rows(concept, column)  # rows with a value in it
         if n == 0:
             continue
-        if not column.is_numeric:
-            for value in range(column.first, column.end):
-                correct += (concept.cells[value] / n) ** 2
-        elif column.acuity:  # numbers, as in CLASSIT: a small σ scores high
-            spread = max(sigma(concept, column), column.acuity)
-            correct = 1 / (2 * np.sqrt(np.pi) * spread)
-        else:  # numbers, in no unit: by σ² / the whole column's σ²
-            correct = 1 / np.sqrt(1 + np.pi * variance_ratio(concept, column))
-        result += n / parent.cells[column.n] * correct
+        sum_of_squares = 0.0
+        if column.is_numeric:
+            sum_of_squares = squared_density(concept, column)
+        else:
+            for value in range(column.n_categories):
+                p_value = columns.count(concept, column, value) / n
+                sum_of_squares += p_value**2
+        p_concept = n / columns.n_rows(parent, column)
+        result += p_concept * sum_of_squares
     return result
+
+
+@kernel
+def squared_density(concept: Counts, column: Column) -> float:
+    """An addition to the textbook's COBWEB, for a column of numbers.
+
+    ∫ density² replaces Σ P(value)². For a normal distribution with
+    standard deviation σ, it equals 1 / (2√π σ), so similar numbers
+    score high. If σ = 0, that is infinite. Each case below avoids it.
+    """
+    if column.acuity:  # an option: the smallest σ that may be used
+        sigma = max(columns.sigma(concept, column), column.acuity)
+        return 1 / (2 * np.sqrt(np.pi) * sigma)
+    # By default, compare σ with s, the whole column's σ. This is the
+    # same formula, with ratio / 4 + 1 / (4π) in place of σ².
+    ratio = columns.variance_ratio(concept, column)  # σ² / s²
+    return 1 / np.sqrt(1 + np.pi * ratio)  # 1 if σ = 0

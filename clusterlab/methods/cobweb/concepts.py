@@ -25,10 +25,12 @@ class Log:
         operators = decisions["operator"]
         made = (operators == CREATE) + (operators == MERGE) + 2 * (operators == FORK)
         self.n_concepts = np.append(1, made).cumsum()
+        row_stops = (operators == CREATE) | (operators == FORK) | (operators == JOIN)
+        self.rows = np.append(1, row_stops).cumsum()  # the row of each decision
 
     def root_after(self, n_decisions: int | None) -> Concept:
         decisions = self.decisions[:n_decisions]
-        parents = _replay(decisions, len(self.data), self.n_concepts[len(decisions)])
+        parents = _replay(decisions, self.rows, len(self.data), self.n_concepts[len(decisions)])
         return Hierarchy(self.data, parents)[0]
 
 
@@ -170,13 +172,13 @@ class Concept:
 
 
 @kernel
-def _replay(decisions: NDArray[Any], n: int, n_concepts: int) -> Ints:
+def _replay(decisions: NDArray[Any], rows: Ints, n: int, n_concepts: int) -> Ints:
     """The parent of each row and each concept, after some decisions."""
     parents, first_rows = np.full(n + n_concepts, NONE), np.full(n + n_concepts, 0)
     was_split = np.full(n + n_concepts, 0)
     parents[0], new = n, n + 1
-    for each in decisions:
-        row, node, host, operator = each.row, n + each.node, n + each.host, each.operator
+    for each, row in zip(decisions, rows):
+        node, host, operator = n + each.node, n + each.host, each.operator
         if operator == INSERT:
             parents[row] = host
         elif operator == SPLIT:

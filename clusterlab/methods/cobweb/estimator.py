@@ -1,19 +1,20 @@
 """COBWEB: pass each row down a tree of concepts, changing the tree to raise category utility."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from ...core.compiling import Kernel
 from ...core.data import Data
 from ...core.mixed_method import MixedMethod
 from ...core.parameters import Rule, Settings, around, parameter, with_parameters
 from ...core.run import Replay, Step
 from ...measures.utility import ACUITY, category_utility
 from . import algorithm
+from .columns import as_table, column_widths
 from .concepts import Log
-from .counts import as_table, column_widths
-from .story import CODE, PSEUDOCODE, CobwebStep, Decided, History
+from .story import AT_LEAF, CODE, PSEUDOCODE, CobwebStep, Decided, History
 from .tree import DECISION
 
 # At either limit, the log or the concepts' summaries take about 1 GB.
@@ -73,8 +74,7 @@ class Cobweb(MixedMethod):
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         self._require_room(data)
-        decisions = algorithm.cobweb(as_table(data, self.acuity), float(self.cutoff))
-        log = Log(data, np.fromiter(decisions, DECISION))
+        log = self._grow(data)
         root = log.root_after(None)
         labels = root.partition()
         utility = category_utility(data, labels, self.acuity)
@@ -85,8 +85,18 @@ class Cobweb(MixedMethod):
         self.root_, self.labels_, self.category_utility_ = root, labels.copy(), utility
 
     def code_of(self, step: Step) -> list[str]:
-        forks = isinstance(step, Decided) and step.operator == algorithm.FORK
-        return super().code_of(step) + ["if operator == FORK … new_child(tree, node, row)"] * forks
+        outcome = AT_LEAF.get(step.operator, []) if isinstance(step, Decided) else []
+        return super().code_of(step) + outcome
+
+    def _grow(self, data: Data) -> Log:
+        """Numba frees the tree only if the generator ends, so end it even after an interrupt."""
+        table = as_table(data, self.acuity)
+        decisions = cast(Kernel, algorithm.cobweb).compiled(table, float(self.cutoff))
+        try:  # without the Python loop, `fromiter` would not notice an interrupt
+            return Log(data, np.fromiter((each for each in decisions), DECISION))
+        finally:
+            table.n_read[0] = len(data) - 1  # skip to the last row
+            list(decisions)
 
     def _require_room(self, data: Data) -> None:
         widths = column_widths(data)

@@ -22,16 +22,18 @@ PSEUDOCODE = (
     "  at a leaf: fork, or join it",
     "clusters: the root's children",
 )
-CHOICE = "= choose(", "return first_best", "return difference"
+CHOICE = "= choose(", "return first_best", "increase = total"
+ADD_ROW = "counts[node] = pooled"
 CODE = {
     1: ["tree = new_tree"],
-    3: ["if operator == INSERT … node = host", *CHOICE, "insert = "],
-    4: ["elif operator == CREATE … break", *CHOICE, "create = "],
-    5: ["elif operator == MERGE … node = merged", *CHOICE, "if k > 2 … merge = "],
-    6: ["if operator == SPLIT … continue", *CHOICE, "if children[host] … split = "],
-    7: ["if not children[node] … operator = FORK", "return difference"],
-    8: ["for i in range"],
+    3: ["if operator == INSERT … node = host", ADD_ROW, *CHOICE, "insert = "],
+    4: ["elif operator == CREATE … break", ADD_ROW, *CHOICE, "row_score = … create = "],
+    5: ["elif operator == MERGE … node = merged", ADD_ROW, *CHOICE, "if k > 2 … merge = "],
+    6: ["if operator == SPLIT … continue", *CHOICE, "parent = counts[node] … return"],
+    7: ["old_rows = … if utility > cutoff", "if not children[node] … break", "increase = total"],
+    8: ["while columns.has_next_row"],
 }
+AT_LEAF = {FORK: ["new_child(tree, leaf, old_rows) … return FORK"], JOIN: ["return JOIN"]}
 OPERATORS = ("insert", "create", "merge", "split")
 
 
@@ -47,11 +49,11 @@ class History:
 
     def step(self, i: int) -> "Decided":
         """The step for the log's decision i."""
-        row, concept, operator, host, second, *values = self.log.decisions[i].tolist()
-        new, scores = int(self.log.n_concepts[i]), zip(OPERATORS, values)
+        concept, operator, host, second, *values = self.log.decisions[i].tolist()
+        row, new = int(self.log.rows[i]), int(self.log.n_concepts[i])
         if operator == FORK:
             host, new = new, new + 1
-        utilities = {verb: utility for verb, utility in scores if utility > -np.inf}
+        utilities = {verb: u for verb, u in zip(OPERATORS, values) if u > -np.inf}
         if operator in (FORK, JOIN):
             utilities = {"fork": utilities["create"]}
         return Decided(self.data, self, i + 1, row, concept, operator, host, second, new, utilities)

@@ -1,4 +1,4 @@
-"""Comparing scores. A utility is a small difference of two, so ties are relative to a `scale`."""
+"""Comparing utilities. Each is a small difference of two scores, and has their rounding error."""
 
 import numpy as np
 
@@ -8,29 +8,27 @@ from .tree import NONE
 
 
 @kernel
-def difference(a: float, b: float) -> float:
-    """a − b, or 0 if they tie."""
-    return a - b if abs(a - b) > TIE * b else 0.0
+def rounding_error(score: float) -> float:
+    return TIE * score
 
 
 @kernel
-def first_best(values: tuple[float, ...], scale: float) -> int:
+def first_best(values: tuple[float, ...], tolerance: float) -> int:
     """The index of the highest value. A tie goes to the first."""
     best = 0
     for i in range(1, len(values)):
-        if values[i] > values[best] + TIE * scale:
+        if values[i] > values[best] + tolerance:
             best = i
     return best
 
 
 @kernel
-def two_best(nodes: list[int], gains: Floats, scale: float) -> tuple[int, int, float]:
+def two_best(nodes: list[int], gains: Floats, tolerance: float) -> tuple[int, int, float]:
     """The two nodes of highest gain, and the first one's gain. A tie goes to the older."""
-    best, next_best, first, second, margin = -np.inf, -np.inf, NONE, NONE, TIE * scale
-    for i in range(len(nodes)):
-        node, gain = nodes[i], gains[i]
-        if gain > best + margin or (gain >= best - margin and node < first):
+    best, next_best, first, second = -np.inf, -np.inf, NONE, NONE
+    for node, gain in zip(nodes, gains):
+        if gain > best + tolerance or (gain >= best - tolerance and node < first):
             best, next_best, first, second = gain, best, node, first
-        elif gain > next_best + margin or (gain >= next_best - margin and node < second):
+        elif gain > next_best + tolerance or (gain >= next_best - tolerance and node < second):
             next_best, second = gain, node
     return first, second, best

@@ -6,12 +6,12 @@ import numpy as np
 
 from ...core.compiling import kernel
 from ...core.numeric import ZERO
-from .counts import Counts, Table, counts_of
+from .columns import Counts
 
 ROOT, NONE = ZERO, -1
 # What `cobweb` yields. At a leaf, the utility of a fork stands under "create".
 DECISION = np.dtype(
-    [(name, np.int64) for name in ("row", "node", "operator", "host", "second")]
+    [(name, np.int64) for name in ("node", "operator", "host", "second")]
     + [(name, float) for name in ("insert", "create", "merge", "split")]
 )
 
@@ -22,8 +22,8 @@ class Tree(NamedTuple):
 
 
 @kernel
-def new_tree(table: Table) -> Tree:
-    return Tree([counts_of(table, ROOT)], [[ROOT][:0]])  # Numba cannot infer the type of []
+def new_tree(row: Counts) -> Tree:
+    return Tree([row], [[ROOT][:0]])  # Numba cannot infer the type of []
 
 
 @kernel
@@ -36,5 +36,5 @@ def new_child(tree: Tree, parent: int, counts: Counts) -> int:
 
 
 @kernel
-def leaf_event(row: int, leaf: int, operator: int, utility: float) -> tuple:
-    return row, leaf, operator, NONE, NONE, -np.inf, utility, -np.inf, -np.inf
+def leaf_step(leaf: int, operator: int, utility: float) -> tuple:
+    return leaf, operator, NONE, NONE, -np.inf, utility, -np.inf, -np.inf

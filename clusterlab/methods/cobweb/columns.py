@@ -1,4 +1,4 @@
-"""How a concept's counts are stored, and how two are added."""
+"""How rows are read, and how a concept's counts are stored for each column."""
 
 from typing import Any, NamedTuple
 
@@ -12,15 +12,13 @@ from ...measures.utility import SMALL_SAMPLE, min_variance_ratio, variance_facto
 
 Column = Any  # a record with the fields of COLUMN
 COLUMN = [
-    ("n", np.int64),  # the cell that counts the rows with a value
-    ("first", np.int64),  # the range of its other cells
-    ("end", np.int64),
+    ("start", np.int64),  # the index of its first cell
+    ("n_categories", np.int64),
     ("is_numeric", np.int64),
     ("acuity", float),  # or 0, to measure a concept's σ relative to the column's, s
     ("min_ratio", float),  # in that case, the lower limit on σ² / s²
     ("variance", float),  # s²: in the rows so far, or in the whole of a short table
 ]
-_variance_factor = kernel(variance_factor)
 
 
 class Counts(NamedTuple):
@@ -34,9 +32,10 @@ class Counts(NamedTuple):
 
 
 class Table(NamedTuple):
-    values: Floats  # with 0 for a missing cell
+    values: Floats  # with 0 for a missing value
     known: Bools
-    columns: NDArray[Any]
+    n_read: Ints  # one number
+    so_far: Counts  # of the rows that have been read
 
 
 def column_widths(data: Data) -> Ints:
@@ -49,8 +48,7 @@ def column_widths(data: Data) -> Ints:
 
 def as_table(data: Data, acuity: float | None) -> Table:
     columns, widths = np.zeros(data.dimensions, np.dtype(COLUMN, align=True)), column_widths(data)
-    starts = widths.cumsum() - widths
-    columns["n"], columns["first"], columns["end"] = starts, starts + 1, starts + widths
+    columns["start"], columns["n_categories"] = widths.cumsum() - widths, widths - 1
     columns["acuity"], columns["min_ratio"] = acuity or 0, min_variance_ratio(len(data))
     columns["is_numeric"], columns["variance"] = data.is_numeric, 1
     if len(data) < SMALL_SAMPLE:  # poor early estimates would decide the tree
@@ -58,32 +56,34 @@ def as_table(data: Data, acuity: float | None) -> Table:
         n = cells.count(axis=0)
         variances = (cells.var(axis=0) * n * variance_factor(n)).filled(0)
         columns["variance"] = np.where(variances, variances, 1)
-    known = np.ascontiguousarray(~np.isnan(data.local))
-    return Table(np.where(known, data.local, 0), known, columns)
+    known, no_rows = np.ascontiguousarray(~np.isnan(data.local)), np.zeros(widths.sum())
+    return Table(np.where(known, data.local, 0), known, np.array([0]), Counts(no_rows, columns))
 
 
 @kernel
-def counts_of(table: Table, i: int) -> Counts:
-    cells = np.zeros(table.columns[-1].end)
-    for j, column in enumerate(table.columns):
+def has_next_row(table: Table) -> bool:
+    return table.n_read[0] < len(table.values)
+
+
+@kernel
+def next_row(table: Table) -> Counts:
+    """The next row's counts. The columns' variances now include it."""
+    i, (cells, columns) = table.n_read[0], table.so_far
+    table.n_read[0] += 1
+    row = Counts(np.zeros(len(cells)), columns)
+    for j, column in enumerate(columns):
         if table.known[i, j]:
-            cells[column.n] = 1
+            row.cells[column.start] = 1
             if column.is_numeric:
-                cells[column.first] = table.values[i, j]
+                row.cells[column.start + 1] = table.values[i, j]
             else:
-                cells[column.first + int(table.values[i, j])] = 1
-    return Counts(cells, table.columns)
-
-
-@kernel
-def read_row(table: Table, i: int, earlier_rows: Counts) -> Counts:
-    """Row i's counts. The columns' variances now include it."""
-    row = counts_of(table, i)
+                row.cells[column.start + 1 + int(table.values[i, j])] = 1
     if len(table.values) >= SMALL_SAMPLE:
-        so_far = pooled(earlier_rows, row)
-        for column in table.columns:
-            if column.is_numeric and so_far.cells[column.first + 1] > 0:
-                column.variance = _unbiased_variance(so_far, column)
+        for v, cell in enumerate(pooled(table.so_far, row).cells):
+            cells[v] = cell
+        for column in columns:
+            if column.is_numeric and cells[column.start + 2] > 0:
+                column.variance = _unbiased_variance(table.so_far, column)
     return row
 
 
@@ -94,7 +94,7 @@ def pooled(first: Counts, second: Counts) -> Counts:
     for v in range(len(a)):
         both[v] = a[v] + b[v]
     for column in first.columns:
-        n, mean, squares = column.n, column.first, column.first + 1
+        n, mean, squares = column.start, column.start + 1, column.start + 2
         if column.is_numeric and both[n]:
             gap, weight = b[mean] - a[mean], b[n] / both[n]
             both[mean] = a[mean] + gap * weight
@@ -103,9 +103,18 @@ def pooled(first: Counts, second: Counts) -> Counts:
 
 
 @kernel
+def n_rows(counts: Counts, column: Column) -> float:
+    return counts.cells[column.start]
+
+
+@kernel
+def count(counts: Counts, column: Column, category: int) -> float:
+    return counts.cells[column.start + 1 + category]
+
+
+@kernel
 def sigma(counts: Counts, column: Column) -> float:
-    """The standard deviation of a column's numbers."""
-    return np.sqrt(counts.cells[column.first + 1] / counts.cells[column.n])
+    return np.sqrt(counts.cells[column.start + 2] / n_rows(counts, column))
 
 
 @kernel
@@ -115,4 +124,4 @@ def variance_ratio(counts: Counts, column: Column) -> float:
 
 @kernel
 def _unbiased_variance(counts: Counts, column: Column) -> float:
-    return counts.cells[column.first + 1] * _variance_factor(int(counts.cells[column.n]))
+    return counts.cells[column.start + 2] * variance_factor(int(n_rows(counts, column)))
