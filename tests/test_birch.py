@@ -9,8 +9,8 @@ from sklearn import cluster, datasets, metrics
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 
 import clusterlab as cl
-from clusterlab.methods.birch.search import nearest
 from clusterlab.methods.birch.story import Inserted, Merged, Split
+from clusterlab.search.nearest import nearest_center
 from clusterlab.views.canvas import Canvas
 from clusterlab.views.view import view_of
 
@@ -180,7 +180,7 @@ def test_a_stream_that_drifts_fits_in_bounded_memory_and_loses_no_point():
 def test_the_nearest_of_many_subclusters(d):
     rng = np.random.default_rng(0)
     X, centers = (rng.integers(0, 90 // d, (n, d)).astype(float) for n in (300, 2500))
-    assert np.array_equal(nearest(X, centers), cdist(X, centers).argmin(axis=1))
+    assert np.array_equal(nearest_center(X, centers), cdist(X, centers).argmin(axis=1))
 
 
 @pytest.mark.parametrize(

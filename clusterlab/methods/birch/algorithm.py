@@ -21,6 +21,7 @@ import numpy as np
 from ...core.compiling import kernel
 from ...core.numeric import Floats, Ints, is_lower
 from ...core.tree import Tree as Dendrogram
+from ...search.nearest import nearest_center
 from ..agglomerative.merging import merge_means
 from . import nodes, search
 from .nodes import CF, NONE, CFs, Tree, cf_of
@@ -120,10 +121,10 @@ def second_pass(X: Floats, cfs: CFs, cluster_of: Ints, refine: bool) -> Ints:
     """Read the points X once more, only to give each its cluster."""
     n, centers, _ = cfs  # of the subclusters
     if not refine:  # take the cluster of the nearest subcluster
-        return cluster_of[search.nearest(X, centers)]
+        return cluster_of[nearest_center(X, centers)]
     # Take the cluster with the nearest centroid, which is its LS/N.
     # Here bincount adds up the subclusters of each cluster.
     cluster_n = np.bincount(cluster_of, n)
     cluster_ls = [np.bincount(cluster_of, n * x) for x in centers.T]
     centroids = np.column_stack(cluster_ls) / cluster_n[:, None]
-    return search.nearest(X, centroids)
+    return nearest_center(X, centroids)

@@ -20,7 +20,7 @@ from ...core.tree import Tree
 from ...core.words import count, number
 from ...measures.pairwise import MAX_PAIRWISE
 from . import algorithm, story
-from .search import two_nearest
+from .search import median_gap
 from .story import CODE, PSEUDOCODE, BirchStep, History, Labelled, Merged
 from .tree import CFTree, ClusteringFeature, Log
 
@@ -240,15 +240,13 @@ def _first_threshold(data: Data, k: int) -> float:
     wanted = min(len(data), max(int(2 * len(data) ** 0.5), 10 * k))
     rows = np.random.default_rng(0).choice(len(data), wanted, replace=False)
     sample = np.unique(data.local[rows], axis=0)
-    if len(sample) == 1:
-        return 0.0
-    return float(np.median(two_nearest(sample, sample)[0][:, 1])) / 2
+    return median_gap(sample, sample) / 2 if len(sample) > 1 else 0.0
 
 
 def _higher_threshold(tree: CFTree) -> float:
     """A threshold for about half as many subclusters."""
     centers = tree.features().centers
-    gap = float(np.median(two_nearest(centers[:200], centers)[0][:, 1]))
+    gap = median_gap(centers[:200], centers)
     higher = max(tree.threshold * _doubling_factor(centers.shape[1]), gap / 4)
     return higher or float(np.ptp(centers)) / len(centers)
 

@@ -1,4 +1,4 @@
-"""Which entry or centre is nearest, and which two are farthest apart. A tie goes to the first."""
+"""Which entry is nearest, and which two are farthest apart. A tie goes to the first."""
 
 from functools import partial
 
@@ -6,12 +6,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ...core.compiling import kernel
-from ...core.numeric import TIE, Floats, Ints, is_lower
+from ...core.numeric import TIE, Floats, is_lower
 from ...core.threads import in_parallel, interruptible, pieces
-from ...search.nearest import nearest_center
 from .nodes import CF, NONE, Tree
 
-MANY_CENTERS = 1024  # with more, a spatial index is quicker in few dimensions
 NEARER = 1 - 2 * TIE  # a squared distance is nearer if it is below this fraction of the other
 
 
@@ -57,21 +55,10 @@ def farthest_pair(tree: Tree, entries: list[int]) -> tuple[int, int]:
     return pair
 
 
-def nearest(X: Floats, centers: Floats) -> Ints:
-    """Each point's nearest centre, even among very many."""
-    if len(centers) <= MANY_CENTERS or X.shape[1] > 8:
-        return nearest_center(X, centers)
-    distances, two = two_nearest(X, centers)
-    labels, tied = two[:, 0].copy(), distances[:, 1] <= distances[:, 0] * (1 + TIE)
-    if tied.any():
-        labels[tied] = nearest_center(X[tied], centers)
-    return labels
-
-
-def two_nearest(X: Floats, centers: Floats) -> tuple[Floats, Ints]:
-    """The distances to each point's two nearest centres, and their numbers."""
-    index = interruptible(partial(KDTree, centers), 500 * centers.size)
-    compared = min(len(centers), 50 * 2 ** X.shape[1])  # an index saves less with each column
-    parts = pieces(len(X), 4 * compared * (X.shape[1] + 4))
-    distances, numbers = zip(*in_parallel(lambda rows: index.query(X[rows], 2), parts))
-    return np.concatenate(distances), np.concatenate(numbers)
+def median_gap(some: Floats, X: Floats) -> float:
+    """The median distance from `some` of the points X to the nearest other one."""
+    index = interruptible(partial(KDTree, X), 500 * X.size)
+    compared = min(len(X), 50 * 2 ** X.shape[1])  # an index saves less with each column
+    parts = pieces(len(some), 4 * compared * (X.shape[1] + 4))
+    gaps = in_parallel(lambda rows: index.query(some[rows], 2)[0][:, 1], parts)
+    return float(np.median(np.concatenate(gaps)))

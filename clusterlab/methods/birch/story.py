@@ -32,7 +32,7 @@ CODE = {
     7: ["if not refine … return cluster_of["],
 }
 RADIUS, NEW_ROOT = "n, _, sse = … return is_lower", "if node == nodes.root … nodes.new_root"
-CENTROIDS = "cluster_n = … return search"
+CENTROIDS = "cluster_n = … return nearest_center"
 
 
 class History:

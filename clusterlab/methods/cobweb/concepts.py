@@ -13,25 +13,8 @@ from ...core.compiling import kernel
 from ...core.data import Data
 from ...core.numeric import NOISE, Floats, Ints
 from ...core.words import count, number
-from .algorithm import CREATE, FORK, INSERT, JOIN, MERGE, SPLIT
+from .algorithm import FORK, INSERT, JOIN, MERGE, SPLIT
 from .tree import NONE
-
-
-class Log:
-    """The `decisions` of a run, and how many concepts there were after 0, 1, 2, … of them."""
-
-    def __init__(self, data: Data, decisions: NDArray[Any]) -> None:
-        self.data, self.decisions = data, decisions
-        operators = decisions["operator"]
-        made = (operators == CREATE) + (operators == MERGE) + 2 * (operators == FORK)
-        self.n_concepts = np.append(1, made).cumsum()
-        row_stops = (operators == CREATE) | (operators == FORK) | (operators == JOIN)
-        self.rows = np.append(1, row_stops).cumsum()  # the row of each decision
-
-    def root_after(self, n_decisions: int | None) -> Concept:
-        decisions = self.decisions[:n_decisions]
-        parents = _replay(decisions, self.rows, len(self.data), self.n_concepts[len(decisions)])
-        return Hierarchy(self.data, parents)[0]
 
 
 class Hierarchy:
@@ -172,7 +155,7 @@ class Concept:
 
 
 @kernel
-def _replay(decisions: NDArray[Any], rows: Ints, n: int, n_concepts: int) -> Ints:
+def replay(decisions: NDArray[Any], rows: Ints, n: int, n_concepts: int) -> Ints:
     """The parent of each row and each concept, after some decisions."""
     parents, first_rows = np.full(n + n_concepts, NONE), np.full(n + n_concepts, 0)
     was_split = np.full(n + n_concepts, 0)

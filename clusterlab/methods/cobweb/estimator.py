@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.compiling import Kernel
 from ...core.data import Data
 from ...core.mixed_method import MixedMethod
 from ...core.parameters import Rule, Settings, around, parameter, with_parameters
 from ...core.run import Replay, Step
-from ...measures.utility import ACUITY, category_utility
+from ...measures.utility import ACUITY
 from . import algorithm
 from .columns import as_table, column_widths
-from .concepts import Log
 from .story import AT_LEAF, CODE, PSEUDOCODE, CobwebStep, Decided, History
 from .tree import DECISION
 
@@ -74,26 +74,23 @@ class Cobweb(MixedMethod):
 
     def _run(self, data: Data) -> Iterator[Step | Replay]:
         self._require_room(data)
-        log = self._grow(data)
-        root = log.root_after(None)
-        labels = root.partition()
-        utility = category_utility(data, labels, self.acuity)
-        history = History(data, log, self.cutoff, labels, utility)
+        history = History(data, self._decisions(data), self.cutoff, self.acuity)
         yield CobwebStep(data, history, n_decisions=0)
-        yield Replay(len(log.decisions), history.step)
+        yield Replay(len(history.decisions), history.step)
         yield CobwebStep(data, history, n_decisions=None)
-        self.root_, self.labels_, self.category_utility_ = root, labels.copy(), utility
+        self.root_, self.labels_ = history.root, history.labels.copy()
+        self.category_utility_ = history.utility
 
     def code_of(self, step: Step) -> list[str]:
         outcome = AT_LEAF.get(step.operator, []) if isinstance(step, Decided) else []
         return super().code_of(step) + outcome
 
-    def _grow(self, data: Data) -> Log:
+    def _decisions(self, data: Data) -> NDArray[Any]:
         """Numba frees the tree only if the generator ends, so end it even after an interrupt."""
         table = as_table(data, self.acuity)
         decisions = cast(Kernel, algorithm.cobweb).compiled(table, float(self.cutoff))
         try:  # without the Python loop, `fromiter` would not notice an interrupt
-            return Log(data, np.fromiter((each for each in decisions), DECISION))
+            return np.fromiter((each for each in decisions), DECISION)
         finally:
             table.n_read[0] = len(data) - 1  # skip to the last row
             list(decisions)

@@ -1,16 +1,18 @@
 """The steps of COBWEB, and what each one says."""
 
-from dataclasses import dataclass
 from itertools import count as counting
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.data import Data
 from ...core.numeric import NOISE, TIE, Ints
 from ...core.run import Caption, Step, record
 from ...core.words import count, listed, number, sentence
+from ...measures.utility import category_utility
 from .algorithm import CREATE, FORK, INSERT, JOIN, MERGE, SPLIT
-from .concepts import Concept, Log
+from .concepts import Concept, Hierarchy, replay
 
 PSEUDOCODE = (
     "for each row, from the root down:",
@@ -37,20 +39,30 @@ AT_LEAF = {FORK: ["new_child(tree, leaf, old_rows) … return FORK"], JOIN: ["re
 OPERATORS = ("insert", "create", "merge", "split")
 
 
-@dataclass(frozen=True, eq=False)
 class History:
-    """What all the steps of one run share."""
+    """The `decisions` of a run, from which each step rebuilds its tree, and the final results."""
 
-    data: Data
-    log: Log
-    cutoff: float
-    labels: Ints  # at the end
-    utility: float  # of those labels
+    def __init__(
+        self, data: Data, decisions: NDArray[Any], cutoff: float, acuity: float | None
+    ) -> None:
+        self.data, self.decisions, self.cutoff = data, decisions, cutoff
+        operators = decisions["operator"]
+        create, merge, fork, join = (operators == each for each in (CREATE, MERGE, FORK, JOIN))
+        self.n_concepts = np.append(1, create + merge + 2 * fork).cumsum()  # before each decision
+        self.rows = np.append(1, create | fork | join).cumsum()  # these three end a row's descent
+        self.root = self.root_after(None)
+        self.labels = self.root.partition()
+        self.utility = category_utility(data, self.labels, acuity)
+
+    def root_after(self, n_decisions: int | None) -> Concept:
+        decisions = self.decisions[:n_decisions]
+        parents = replay(decisions, self.rows, len(self.data), self.n_concepts[len(decisions)])
+        return Hierarchy(self.data, parents)[0]
 
     def step(self, i: int) -> "Decided":
-        """The step for the log's decision i."""
-        concept, operator, host, second, *values = self.log.decisions[i].tolist()
-        row, new = int(self.log.rows[i]), int(self.log.n_concepts[i])
+        """The step for decision i."""
+        concept, operator, host, second, *values = self.decisions[i].tolist()
+        row, new = int(self.rows[i]), int(self.n_concepts[i])
         if operator == FORK:
             host, new = new, new + 1
         utilities = {verb: u for verb, u in zip(OPERATORS, values) if u > -np.inf}
@@ -61,7 +73,7 @@ class History:
 
 @record
 class CobwebStep(Step):
-    """The state after the log's first `n_decisions`. That is 0 at the start, None at the end."""
+    """The state after the first `n_decisions`. That is 0 at the start, None at the end."""
 
     history: History
     n_decisions: int | None
@@ -76,7 +88,7 @@ class CobwebStep(Step):
     @property
     def root(self) -> Concept:
         """The tree as it is now."""
-        return self.history.log.root_after(self.n_decisions)
+        return self.history.root_after(self.n_decisions)
 
     @property
     def labels(self) -> Ints:
