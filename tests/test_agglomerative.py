@@ -15,7 +15,7 @@ from clusterlab import AgglomerativeClustering as Agglomerative
 from clusterlab.core.source import lines_with, source_of
 from clusterlab.measures.linkage import LINKAGES
 from clusterlab.methods.agglomerative import algorithm
-from clusterlab.search.closest import closest_pair, unmerged
+from clusterlab.methods.agglomerative.closest import closest_pair, unmerged
 
 from .helpers import cloud, grids, partition
 
@@ -168,28 +168,32 @@ def test_searching_in_parts_changes_no_merge_and_no_tie(monkeypatch, linkage, me
     X = cl.measures.euclidean(X) if metric == "precomputed" else X
     method = cl.AgglomerativeClustering(linkage=linkage, metric=metric)
     never = [step.text for step in method.steps(X)]
-    monkeypatch.setattr("clusterlab.search.closest.MAX_OPERATIONS", 1)
+    monkeypatch.setattr("clusterlab.methods.agglomerative.merging.MAX_OPERATIONS", 1)
     assert [step.text for step in method.steps(X)] == never
 
 
 def test_the_update_for_single_linkage_gives_the_merges_of_the_spanning_tree():
     X = cloud(80, 3)
-    clusters = unmerged(pdist(X), np.empty((0, 0)), np.ones(80), np.ones(80), squared=False)
-    heights = [height for *_, height in algorithm.agglomerate(clusters, algorithm.SINGLE)]
+    D, heights = cdist(X, X) + np.diag([np.inf] * 80), []
+    for _ in range(79):
+        a, b = np.unravel_index(D.argmin(), D.shape)
+        heights.append(D[a, b])
+        D[a] = D[:, a] = np.minimum(D[a], D[b])
+        D[a, a] = D[b] = D[:, b] = np.inf
     assert heights == approx(Agglomerative(linkage="single").fit(X).tree_.heights)
 
 
 @pytest.mark.parametrize(
     "linkage, metric, ran, did_not",
     [
-        ("single", "euclidean", "spanning_tree(", "min(ac, bc)"),
-        ("single", "precomputed", "spanning_tree(", "closest_pair("),
-        ("complete", "euclidean", "max(ac, bc)", "mean[a, j]"),
+        ("single", "euclidean", "spanning tree", "maximum(ac, bc)"),
+        ("single", "precomputed", "spanning tree", "closest_pair("),
+        ("complete", "euclidean", "maximum(ac, bc)", "mean[a, j]"),
         ("average", "euclidean", "(na * ac + nb * bc) / (na + nb)", "** 2"),
-        ("centroid", "euclidean", "mean[a, j]", "lance_williams("),
+        ("centroid", "euclidean", "mean[a, j]", "from_table("),
         ("centroid", "precomputed", "- na * nb * ab", "mean[a, j]"),
-        ("ward", "euclidean", "weight[a] =", "- nc * ab"),
-        ("ward", "precomputed", "- nc * ab", "weight[a] ="),
+        ("ward", "euclidean", "2 * na * nc", "- nc * ab"),
+        ("ward", "precomputed", "- nc * ab", "2 * na * nc"),
     ],
 )
 def test_a_merge_lights_the_lines_that_ran(linkage, metric, ran, did_not):
@@ -202,9 +206,10 @@ def test_a_merge_lights_the_lines_that_ran(linkage, metric, ran, did_not):
 
 def test_a_long_search_gives_up_and_is_continued():
     X = cloud(50, 2)
-    clusters = unmerged(pdist(X), np.empty((0, 0)), np.ones(50), np.ones(50), squared=False)
-    assert closest_pair(clusters, 1.0)[0] == -1 and np.count_nonzero(clusters.bounds) == 1
-    assert closest_pair(clusters)[2] == pdist(X).min()
+    clusters = unmerged(algorithm.AVERAGE, pdist(X), np.empty((0, 0)), np.ones(50), 1 + 1e-9)
+    assert closest_pair(clusters, algorithm.from_means, 1.0)[0] == -1
+    assert np.count_nonzero(clusters.bounds) == 1
+    assert closest_pair(clusters, algorithm.from_means)[2] == pdist(X).min()
 
 
 def test_an_interrupted_fit_does_not_keep_its_table(monkeypatch):

@@ -112,7 +112,7 @@ def test_refusals(model, X, message):
 def test_measuring_in_parts_changes_no_step(monkeypatch):
     X = np.random.default_rng(0).integers(9, size=(60, 2))
     at_once = [step.text for step in Diana().steps(X)]
-    monkeypatch.setattr("clusterlab.methods.diana.estimator.MAX_DISTANCES", 1.0)
+    monkeypatch.setattr("clusterlab.methods.diana.clusters.MAX_DISTANCES", 1.0)
     assert [step.text for step in Diana().steps(X)] == at_once
 
 

@@ -1,56 +1,77 @@
-"""Each point starts as a cluster. Merge the closest two until one is left."""
+"""Agglomerative clustering: each point starts as a cluster. Merge the
+two closest clusters, again and again, until only one is left.
+
+The linkage says what the distance between two clusters is:
+  single    the distance between their closest points
+  complete  the distance between their farthest points
+  average   the average distance between their points
+  centroid  the distance between their means
+  Ward      √(2 × the rise in SSE that merging them would cause)
+SSE is the sum of squared distances from points to their cluster's mean.
+
+Single linkage does not need the loop below. Its merges are the edges
+of a minimum spanning tree, shortest first: see MSTClustering.
+"""
 
 from collections.abc import Iterator
-from typing import Any
+
+import numpy as np
 
 from ...core.compiling import kernel
-from ...search.closest import Clusters, closest_pair, distances, merge, store
-from ..mst.spanning import spanning_tree
+from ...core.numeric import Floats, Ints
+from .closest import Clusters, all_but, closest_pair, look_up, mean_gaps, merge
 
-SINGLE, COMPLETE, AVERAGE, CENTROID, WARD = range(5)
+COMPLETE, AVERAGE, CENTROID, WARD = range(4)
 
 
-@kernel
-def agglomerate(clusters: Clusters, linkage: int) -> Iterator[Any]:
-    size, mean, weight = clusters.sizes, clusters.means, clusters.weights
+@kernel  # compiled, for speed
+def agglomerate(clusters: Clusters) -> Iterator[tuple[int, int, float]]:
+    """Yield each merge: clusters a and b, and its height in the tree.
+    A cluster's number is that of its first point."""
+    size, mean = clusters.size, clusters.mean  # of each cluster
+    # These two linkages work with squared distances, until the yield.
+    is_squared = clusters.linkage in (CENTROID, WARD)
     for _ in range(len(size) - 1):
-        a, b, ab = closest_pair(clusters)  # ab is their distance
-        na, nb = size[a], size[b]
-        others = merge(clusters, a, b)  # from now on, a stands for a ∪ b
-        if len(clusters.table) > 0:  # update the table of distances
-            ac = distances(clusters, a, others)  # to each other cluster c
-            bc = distances(clusters, b, others)
-            for i, c in enumerate(others):
-                nc = size[c]
-                ac[i] = lance_williams(linkage, ab, ac[i], bc[i], na, nb, nc)
-        else:  # centroid and Ward linkage on points need only the means
-            for j in range(len(mean[a])):
-                mean[a, j] += (mean[b, j] - mean[a, j]) * nb / (na + nb)
-            weight[a] = na + nb if linkage == WARD else 1
-            # With weights w, ac = |mean[a] − mean[c]|² × 2 wa wc / (wa + wc).
-            ac = distances(clusters, a, others)
-        store(clusters, a, others, ac)
-        yield a, b, ab
+        # ab is their distance. A tie goes to the lowest a, then b.
+        # The search reads a table of distances, or calls from_means.
+        a, b, ab = closest_pair(clusters, from_means)
+        others = all_but(clusters, a, b)
+        if clusters.has_table:
+            new_distances = from_table(clusters, a, b, others)
+        else:  # centroid and Ward on coordinates need only the means
+            n = size[a] + size[b]
+            for j in range(len(mean[a])):  # the new mean, of a ∪ b
+                mean[a, j] += (mean[b, j] - mean[a, j]) * size[b] / n
+            new_distances = from_means(clusters, a, n, others)
+        merge(clusters, a, b, new_distances)  # a ∪ b replaces a and b
+        yield a, b, np.sqrt(ab) if is_squared else ab
 
 
 @kernel
-def lance_williams(
-    linkage: int, ab: float, ac: float, bc: float, na: int, nb: int, nc: int
-) -> float:
-    """The distance from a ∪ b to c, from the distances before the merge."""
-    if linkage == SINGLE:  # `fit` gets these merges from single_linkage, below
-        return min(ac, bc)
-    if linkage == COMPLETE:
-        return max(ac, bc)
-    if linkage == AVERAGE:
-        return (na * ac + nb * bc) / (na + nb)
-    if linkage == CENTROID:  # here and for Ward, all distances are squared
-        return (na * ac + nb * bc) / (na + nb) - na * nb * ab / (na + nb) ** 2
-    return ((na + nc) * ac + (nb + nc) * bc - nc * ab) / (na + nb + nc)  # Ward
+def from_table(clusters: Clusters, a: int, b: int, others: Ints) -> Floats:
+    """The new distance from a ∪ b to each other cluster c, from the
+    old distances ab, ac and bc: the Lance–Williams formulas."""
+    ab, ac, bc = look_up(clusters, a, b, others)  # ac and bc are arrays
+    if clusters.linkage == COMPLETE:
+        return np.maximum(ac, bc)  # (single linkage: the minimum)
+    size = clusters.size
+    na, nb, nc = size[a], size[b], size[others]
+    average = (na * ac + nb * bc) / (na + nb)
+    if clusters.linkage == AVERAGE:
+        return average
+    # These two equal from_means, for data given only as distances.
+    if clusters.linkage == CENTROID:  # squared distance between means
+        return average - na * nb * ab / (na + nb) ** 2
+    # Ward: twice the rise in SSE
+    return ((na + nc) * ac + (nb + nc) * bc - nc * ab) / (na + nb + nc)
 
 
-def single_linkage(points: Any, metric: str) -> Any:
-    """With `min`, the closest clusters are those joined by the shortest edge
-    between two points. So the merges are a minimum spanning tree's edges."""
-    edges, lengths = spanning_tree(points, metric)  # shortest first
-    return edges, lengths  # each merge's closest points, and its height
+@kernel
+def from_means(clusters: Clusters, a: int, na: int, others: Ints) -> Floats:
+    """The squared distance from a, of size na, to each other cluster."""
+    squared = mean_gaps(clusters, a, others)  # |mean[a] − mean[c]|²
+    if clusters.linkage == WARD:  # make it twice the rise in SSE
+        for i, c in enumerate(others):
+            nc = clusters.size[c]
+            squared[i] *= 2 * na * nc / (na + nc)
+    return squared

@@ -1,16 +1,21 @@
 """Running the merge loop on points, on a distance matrix, or on clusters of any sizes."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from ...core.compiling import kernel
 from ...core.data import Data
 from ...core.numeric import TIE, Floats, Ints
-from ...core.threads import by_rows
-from ...measures.linkage import BY_MEANS, LINKAGES
+from ...core.threads import MAX_OPERATIONS, by_rows
+from ...measures.linkage import BY_MEANS
 from ...measures.pairwise import distance_table
-from ...search.closest import searched_ahead, unmerged
-from .algorithm import agglomerate, single_linkage
+from ..mst.spanning import spanning_tree
+from .algorithm import AVERAGE, CENTROID, COMPLETE, WARD, agglomerate, from_means
+from .closest import Clusters, closest_pair, unmerged
+
+NUMBERS = {"complete": COMPLETE, "average": AVERAGE, "centroid": CENTROID, "ward": WARD}
 
 
 class Log(NamedTuple):
@@ -21,7 +26,7 @@ class Log(NamedTuple):
 
 def merge_all(data: Data, linkage: str, metric: str) -> Log:
     if linkage == "single":
-        pairs, heights = single_linkage(data, metric)
+        pairs, heights = spanning_tree(data, metric)
         tied_pairs = np.full_like(pairs, -1)
         tied = np.flatnonzero(heights[1:] <= heights[:-1] * (1 + TIE))
         tied_pairs[tied] = pairs[tied + 1]
@@ -40,10 +45,21 @@ def merge_means(means: Floats, sizes: Floats, linkage: str) -> Log:
 
 
 def _merge(linkage: str, table: Floats, means: Floats, sizes: Floats) -> Log:
-    squared = linkage in BY_MEANS
-    weights = sizes.copy() if linkage == "ward" else np.ones(len(sizes))
-    clusters = unmerged(table, means, sizes, weights, squared)
-    steps = agglomerate(clusters, LINKAGES.index(linkage))
-    merges: Floats = np.fromiter(searched_ahead(steps, clusters), (float, 3))
-    heights = np.sqrt(merges[:, 2]) if squared else merges[:, 2].copy()
-    return Log(merges[:, :2].astype(np.int64), heights, clusters.found[:-1, 2:].copy())
+    tie = 1 + (2 * TIE if linkage in BY_MEANS else TIE)  # their distances are squared
+    clusters = unmerged(NUMBERS[linkage], table, means, sizes, tie)
+    merges: Floats = np.fromiter(_searched_ahead(clusters), (float, 3))
+    return Log(merges[:, :2].astype(np.int64), merges[:, 2].copy(), clusters.found[:-1, 2:].copy())
+
+
+def _searched_ahead(clusters: Clusters) -> Iterator[tuple[int, int, float]]:
+    """The merges. While one search could be long, it is done first, in interruptible parts."""
+    merges, d = agglomerate(clusters), clusters.mean.shape[1]
+    while (count := int(clusters.n_left[0])) > 1 and count**2 * (d + 8) > MAX_OPERATIONS:
+        if _finds_pair(clusters, MAX_OPERATIONS / 4):
+            yield next(merges)
+    yield from merges
+
+
+@kernel
+def _finds_pair(clusters: Clusters, max_work: float) -> bool:
+    return closest_pair(clusters, from_means, max_work)[0] >= 0

@@ -19,19 +19,20 @@ PSEUDOCODE = (
 )
 
 CODE = {
-    1: ["size, mean, weight ="],
-    3: ["a, b, ab = closest_pair … others = merge", "store(clusters"],
-    4: ["yield a, b, ab"],  # the tree that is cut is made of these merges
+    1: ["each point starts"],
+    3: ["a, b, ab = closest_pair … if clusters.has_table", "merge(clusters, … yield a"],
+    4: ["yield a, b"],  # the tree that is cut is made of these merges
 }
-SINGLE_CODE = {1: ["def single_linkage"], 3: ["edges, lengths = … return"], 4: ["return edges"]}
-TABLE_CODE = "if len(clusters.table) … = lance_williams("
+SINGLE_CODE = ["Single linkage does not … MSTClustering"]
+MEANS_CODE = ["else: … = from_means", "squared = mean_gaps", "return squared"]
+WARD_MEANS_CODE = "== WARD: … squared[i] *="
+TABLE_CODE = ["new_distances = from_table", "ab, ac, bc = look_up"]
 FORMULA_CODE = {
-    "complete": "== COMPLETE … return",
-    "average": "== AVERAGE … return",
-    "centroid": "== CENTROID … return",
-    "ward": "return ((na + nc)",
+    "complete": ["== COMPLETE … return"],
+    "average": ["na, nb, nc = … return average"],
+    "centroid": ["na, nb, nc = … average =", "== CENTROID … return"],
+    "ward": ["na, nb, nc =", "# Ward: … return"],
 }
-MEANS_CODE = "else: … ac = distances"
 
 DEFINITIONS = {
     "single": "the distance between their closest points",
@@ -63,16 +64,16 @@ class AgglomerativeStep(TreeStep):
     @property
     def code(self) -> list[str]:
         """The lines of algorithm.py that ran, with this linkage and this kind of data."""
-        line, linkage = self.line, self.linkage
-        if linkage == "single":
-            return SINGLE_CODE[line]
-        if line != 3:
-            return CODE[line]
-        if self.uses_means:
-            return [*CODE[line], MEANS_CODE]
-        if self.n_clusters == 1:  # no distance is left to update
-            return CODE[line]
-        return [*CODE[line], TABLE_CODE, FORMULA_CODE[linkage]]
+        definition = f"  {self.linkage.replace('ward', 'Ward')}  "  # in the page's docstring
+        if self.line == 1:
+            return [*CODE[1], definition]
+        if self.linkage == "single":
+            return SINGLE_CODE
+        if self.line == 4:
+            return CODE[4]
+        if not self.uses_means:
+            return [*CODE[3], *TABLE_CODE, *FORMULA_CODE[self.linkage]]
+        return [*CODE[3], *MEANS_CODE, *([WARD_MEANS_CODE] if self.linkage == "ward" else [])]
 
     @property
     def height(self) -> float:

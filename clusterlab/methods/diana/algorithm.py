@@ -1,6 +1,9 @@
-"""DIANA: all the points start in one cluster. Split the widest cluster,
-again and again. To split it, its most remote point starts a splinter
-group, and others follow while they are nearer to it than to the rest.
+"""DIANA: all the points start in one cluster. Split the widest cluster
+in two, again and again, until every point is alone.
+
+A cluster's width is its diameter: the greatest distance between two of
+its points. To split it, points move one at a time into a new cluster,
+the "splinter group". The "rest" are its points that have not moved.
 """
 
 from collections.abc import Iterator
@@ -9,33 +12,43 @@ import numpy as np
 
 from ...core.compiling import kernel
 from ...core.numeric import Floats
-from .clusters import Clusters, highest, is_positive, split, widest, without
+from .clusters import Clusters, highest, split, widest, without
 
-SPLIT = -1  # yielded in place of a point, when a split is complete
+END_OF_SPLIT = -1  # no point has this number
 
 
-@kernel
-def diana(D: Floats, clusters: Clusters) -> Iterator[tuple[int, int]]:
-    """D is the distance matrix. The "rest" have not joined the group."""
-    to_rest = clusters.totals  # each point's total distance to its cluster
-    to_splinter, gains = np.empty(len(D)), np.empty(len(D))
-    for _ in range(len(D) - 1):  # until every point is alone
-        rest, diameter = widest(D, clusters)  # the one of largest diameter
-        n_splinter = 0
-        for i, q in enumerate(rest):  # how remote each point is, on average
-            to_splinter[q] = 0
-            gains[i] = to_rest[q] / (len(rest) - 1)  # q itself is left out
-        while len(rest) > 1:
-            p, gain, tied_point = highest(rest, gains, diameter)
-            if n_splinter > 0 and not is_positive(gain, diameter):
-                break  # no point is nearer to the splinter group
-            rest = without(rest, p)  # p joins the splinter group
-            n_splinter += 1
-            for i, q in enumerate(rest):
+@kernel  # compiled, for speed
+def diana(D: Floats, clusters: Clusters) -> Iterator[int]:
+    """D[p, q] is the distance between points p and q. Yield each point
+    as it moves, and END_OF_SPLIT after the last move of each split."""
+    for _ in range(len(D) - 1):  # N points need N − 1 splits
+        rest = widest(D, clusters)  # the points of the widest cluster
+        # Each point's total distance to the rest, and to the group.
+        to_rest = clusters.total_distances  # within its own cluster
+        to_group = np.zeros(len(D))
+        n_group = 0  # the number of points in the group
+        # The point farthest from the others, on average, moves first.
+        # Its average leaves itself out. A tie goes to the first point.
+        averages = to_rest[rest] / (len(rest) - 1)
+        p, _ = highest(clusters, rest, averages)  # a point, and its value
+        while True:
+            rest = without(rest, p)  # p moves to the splinter group
+            n_group += 1
+            for q in rest:
                 to_rest[q] -= D[p, q]
-                to_splinter[q] += D[p, q]
-                average_to_rest = to_rest[q] / max(len(rest) - 1, 1)
-                gains[i] = average_to_rest - to_splinter[q] / n_splinter
-            yield p, tied_point
-        split(clusters, rest)  # into the rest and the splinter group
-        yield SPLIT, rest[0]
+                to_group[q] += D[p, q]
+            yield p
+            if len(rest) == 1:
+                break  # the last point must stay
+            # A point's gain is how much nearer it is to the group than
+            # to the rest, on average. The highest gain moves next.
+            gains = np.empty(len(rest))
+            for i, q in enumerate(rest):
+                average_to_rest = to_rest[q] / (len(rest) - 1)
+                average_to_group = to_group[q] / n_group
+                gains[i] = average_to_rest - average_to_group
+            p, gain = highest(clusters, rest, gains)
+            if gain <= 0:
+                break  # no other point is nearer to the group
+        split(clusters, rest)  # the rest and the group are two clusters
+        yield END_OF_SPLIT

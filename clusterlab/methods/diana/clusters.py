@@ -10,41 +10,51 @@ import numpy as np
 
 from ...core.compiling import kernel
 from ...core.numeric import TIE, Floats, Ints
+from ...core.threads import MAX_OPERATIONS
+
+MAX_DISTANCES = MAX_OPERATIONS / 8  # to read in one call, which an interrupt has to wait for
 
 
 class Clusters(NamedTuple):
     order: Ints
     slices: Ints  # for each point: where its cluster starts and ends in `order`
-    totals: Floats  # for each point: the sum of its distances within its cluster
+    total_distances: Floats  # for each point: the sum of its distances within its cluster
     farthest: Ints  # for each point: the farthest in its cluster when it was last measured, or −1
     diameters: Floats  # at the earliest row of each cluster that can be split; else −infinity
     unmeasured: Ints  # the start and end in `order` of the points that `measure` has yet to see
     heights: Floats  # for each split: the diameter of the cluster
     tied_clusters: Ints  # for each split: the earliest row of another cluster as wide, or −1
+    pairs: Ints  # for each split: the earliest row of each side
     n_splits: Ints  # one number
+    tied_point: Ints  # one number: the next point that tied in `highest`, or −1
 
 
 def unsplit(n: int) -> Clusters:
     """One cluster of n points."""
     points = np.arange(n), np.full((n, 2), [0, n]), np.empty(n), np.full(n, -1), np.full(n, -np.inf)
-    splits = np.empty(n - 1), np.empty(n - 1, dtype=np.int64), np.array([0])
-    return Clusters(*points, np.array([0, n]), *splits)
+    splits = np.empty(n - 1), np.full(n - 1, -1), np.full((n - 1, 2), -1)
+    return Clusters(*points, np.array([0, n]), *splits, np.array([0]), np.array([-1]))
 
 
 @kernel
-def widest(D: Floats, clusters: Clusters) -> tuple[Ints, float]:
-    """The rows of the cluster of largest diameter, and that diameter."""
-    measure(D, clusters, np.inf)
+def widest(D: Floats, clusters: Clusters) -> Ints:
+    """The rows of the cluster of largest diameter."""
+    _measure(D, clusters, np.inf)
     s, diameters = clusters.n_splits[0], clusters.diameters
     largest = _maximum(diameters)
     first, clusters.tied_clusters[s] = _first_two(diameters, largest - largest * TIE)
     clusters.heights[s] = diameters[first]
-    rows = clusters.order[clusters.slices[first, 0] : clusters.slices[first, 1]]
-    return rows.copy(), diameters[first]
+    return clusters.order[clusters.slices[first, 0] : clusters.slices[first, 1]].copy()
+
+
+def measure_ahead(D: Floats, clusters: Clusters) -> None:
+    """If the next `widest` could take long, do its measuring now, in interruptible parts."""
+    while D.size > MAX_DISTANCES and not _measure(D, clusters, MAX_DISTANCES):
+        pass
 
 
 @kernel
-def measure(D: Floats, clusters: Clusters, max_work: float) -> bool:
+def _measure(D: Floats, clusters: Clusters, max_work: float) -> bool:
     """Bring the totals and diameters up to date, or return False after `max_work` distances.
 
     A point is measured again only if it has moved, or its farthest point has. So splitting off a
@@ -82,21 +92,18 @@ def split(clusters: Clusters, rest: Ints) -> None:
         else:
             order[middle + moved], slices[p, 0], farthest[p] = p, middle, -1
             moved += 1
+    pair = clusters.pairs[clusters.n_splits[0]]
+    pair[0], pair[1] = order[start], order[middle]
     clusters.n_splits[0] += 1
 
 
 @kernel
-def highest(points: Ints, gains: Floats, diameter: float) -> tuple[int, float, int]:
-    """The first point with the highest gain, that gain, and the next point that ties, or −1."""
-    gains = gains[: len(points)]
-    gain = _maximum(gains)
-    first, second = _first_two(gains, gain - diameter * TIE)
-    return points[first], gain, points[second] if second >= 0 else -1
-
-
-@kernel
-def is_positive(gain: float, diameter: float) -> bool:
-    return gain > diameter * TIE
+def highest(clusters: Clusters, points: Ints, values: Floats) -> tuple[int, float]:
+    """The first point with the highest value, and that value: exactly 0 if it ties with 0."""
+    value, tolerance = _maximum(values), clusters.heights[clusters.n_splits[0]] * TIE
+    first, second = _first_two(values, value - tolerance)
+    clusters.tied_point[0] = points[second] if second >= 0 else -1
+    return points[first], value if abs(value) > tolerance else 0.0
 
 
 @kernel

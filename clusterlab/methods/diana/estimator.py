@@ -7,18 +7,14 @@ import numpy as np
 
 from ...core.data import Data
 from ...core.method import MAX_MATRIX_ROWS
-from ...core.numeric import Floats
 from ...core.run import Replay, Step
-from ...core.threads import MAX_OPERATIONS
 from ...core.tree import Tree
 from ...measures.pairwise import distance_matrix
 from ..trees import TreeMethod
 from . import algorithm
-from .algorithm import SPLIT, diana
-from .clusters import Clusters, measure, unsplit
-from .story import CODE, NO_GAIN_CODE, ONE_LEFT_CODE, PSEUDOCODE, DianaStep, Log, Splitting, replay
-
-MAX_DISTANCES = MAX_OPERATIONS / 8  # to read in one call, which an interrupt has to wait for
+from .algorithm import END_OF_SPLIT, diana
+from .clusters import measure_ahead, unsplit
+from .story import CODE, ONE_LEFT_CODE, PSEUDOCODE, DianaStep, Log, Splitting, replay
 
 
 class Diana(TreeMethod):
@@ -56,9 +52,8 @@ class Diana(TreeMethod):
     code = CODE
 
     def code_of(self, step: Step) -> list[str]:
-        if isinstance(step, Splitting) and not step.is_move:  # also show why the moves ended
-            return [*CODE[step.line], ONE_LEFT_CODE if len(step.rest) == 1 else NO_GAIN_CODE]
-        return CODE[step.line]
+        one_left = isinstance(step, Splitting) and not step.is_move and len(step.rest) == 1
+        return ONE_LEFT_CODE if one_left else CODE[step.line]
 
     def most_rows(self, data: Data) -> float:
         return MAX_MATRIX_ROWS
@@ -74,23 +69,17 @@ class Diana(TreeMethod):
 
     def _split(self, data: Data) -> Log:
         D, clusters = distance_matrix(data, self.metric, "KMeans or Birch"), unsplit(len(data))
-        events = np.fromiter(_events(D, clusters), np.dtype((np.int64, 2)))
-        is_split = events[:, 0] == SPLIT
-        moves = events[~is_split]
-        first_moves = np.append(0, np.cumsum(~is_split)[is_split])
-        pairs = np.column_stack([moves[first_moves[:-1], 0], events[is_split, 1]])
-        return Log(pairs, clusters.heights, clusters.tied_clusters, first_moves, moves)
-
-
-def _events(D: Floats, clusters: Clusters) -> Iterator[tuple[int, int]]:
-    """The moves and splits. Large clusters are measured between them, in interruptible parts."""
-    is_large = D.size > MAX_DISTANCES
-    while is_large and not measure(D, clusters, MAX_DISTANCES):
-        pass
-    for event in diana(D, clusters):
-        while is_large and event[0] == SPLIT and not measure(D, clusters, MAX_DISTANCES):
-            pass
-        yield event
+        points, tied_points, first_moves = list[int](), list[int](), [0]
+        measure_ahead(D, clusters)
+        for point in diana(D, clusters):
+            if point == END_OF_SPLIT:
+                first_moves.append(len(points))
+                measure_ahead(D, clusters)
+            else:
+                points.append(point)
+                tied_points.append(clusters.tied_point.item())
+        splits = clusters.pairs, clusters.heights, clusters.tied_clusters
+        return Log(*splits, np.array(first_moves), np.array([points, tied_points], np.int64).T)
 
 
 def _divisive_coefficient(tree: Tree) -> float:

@@ -22,18 +22,19 @@ PSEUDOCODE = (
     "cut the tree",
 )
 
+MOVE_CODE, SPLIT_CODE = "rest = without … yield p", "split(clusters, rest) … yield END"
 CODE = {
-    1: ["to_rest = clusters.totals … np.empty"],
-    3: ["rest, diameter = … = highest(", "rest = without … yield p"],
-    5: ["while len(rest) … not is_positive", "rest = without … yield p"],
-    6: ["split(clusters, rest) … yield SPLIT"],
-    7: ["yield SPLIT"],  # the tree that is cut is made of these splits
+    1: ["all the points start"],
+    3: ["rest = widest … p, _ = highest", MOVE_CODE],
+    5: ["# A point's gain … if gain", MOVE_CODE],
+    6: [SPLIT_CODE, "# A point's gain … break"],
+    7: ["yield END"],  # the tree that is cut is made of these splits
 }
-ONE_LEFT_CODE, NO_GAIN_CODE = "while len(rest)", "while len(rest) … break"
+ONE_LEFT_CODE = [SPLIT_CODE, "if len(rest) == 1 … break"]
 
 
 class Log(NamedTuple):
-    pairs: Ints  # for each split: a row from each side
+    pairs: Ints  # for each split: the earliest row of each side
     diameters: Floats
     tied_clusters: Ints  # the earliest row of another cluster with the same diameter, or −1
     first_moves: Ints  # where each split's moves begin; one more entry marks the end
