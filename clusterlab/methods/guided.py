@@ -1,18 +1,62 @@
 """The base for semi-supervised k-means, in which seeds or links can change the assignment."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from ..core.guidance import Guidance
-from ..core.numeric import Floats, Ints
+from ..core.numeric import NOISE, Floats, Ints
 from ..core.run import record
-from ..search.nearest import NearestCenter
+from ..core.threads import in_parallel, pieces
+from ..search.nearest import NearestCenter, Totals, squared_errors
 from .centers import Events
 from .kmeans.estimator import KMeans, Try, as_steps
 from .kmeans.story import Assigned, Moved
 from .narration import CentersStep, changes_phrase, tie_sentence
+
+
+class Clusters(NearestCenter):
+    """Clusters in which some points are `overruled`: they are not with their nearest centre."""
+
+    def __init__(self, X: Floats) -> None:
+        super().__init__(X)
+        self._plain = NearestCenter(X)
+
+    @property
+    def overruled(self) -> Ints:
+        return np.flatnonzero(self.labels != self._plain.labels)
+
+    def nearest_of(self, centers: Floats) -> Ints:
+        self._plain(centers)
+        self._centers = centers
+        return self._plain.labels.copy()
+
+    def assign(self, labels: Ints) -> int:
+        """Start from the totals of plain k-means, and correct them for the overruled points."""
+        changed, self.labels = int(np.count_nonzero(labels != self.labels)), labels
+        plain, rows, totals = self._plain, self.overruled, Totals(self._centers)
+        totals.sizes, totals.sums = plain.sizes.copy(), plain.sums.copy()
+        counted = plain.labels.copy()
+        totals.relabel(self.X, counted, np.where(labels == counted, labels, NOISE))  # take out
+        totals.relabel(self.X, counted, labels)  # put in
+        squared, each = self.squared_distances(rows), np.arange(len(rows))
+        extra = squared[each, labels[rows]] - squared[each, plain.labels[rows]]
+        self.sizes, self.sums, self.sse = totals.sizes, totals.sums, plain.sse + float(extra.sum())
+        return changed
+
+    def squared_distances(self, rows: Ints) -> Floats:
+        """From each of these rows to each centre."""
+        out = np.empty((len(rows), len(self._centers)))
+        in_parallel(
+            lambda part: cdist(self.X[rows[part]], self._centers, "sqeuclidean", out=out[part]),
+            pieces(len(rows), 2 * self._centers.size),
+        )
+        return out
+
+    def sse_of(self, labels: Ints, centers: Floats) -> float:
+        """The SSE of any labels. It is infinite if a point has no cluster yet."""
+        return np.inf if NOISE in labels else float(squared_errors(self.X, centers, labels).sum())
 
 
 @record
@@ -53,6 +97,10 @@ class GuidedAssigned(GuidedStep, Assigned):
         return f"Round {self.round}: {head}.{tie} {detail or self._clusters()} {score}{ending}"
 
 
+def count_broken(guidance: Guidance, labels: Ints) -> int:
+    return sum(int(broken.sum()) for broken in guidance.broken(labels))
+
+
 class GuidedKMeans(KMeans):
     """It has the parameters and results of `KMeans`. A variant has its own loop and sentences."""
 
@@ -64,24 +112,19 @@ class GuidedKMeans(KMeans):
             pass
 
     def _guided_try(
-        self,
-        start: Any,
-        events: Events,
-        clusters: NearestCenter,
-        assigned_step: Any,
-        penalty: Callable[[Ints], float] = lambda labels: 0.0,
+        self, start: Any, events: Events, clusters: Clusters, assigned_step: Any, price: float = 0.0
     ) -> Try:
         """The steps from one start. `assigned_step` makes the variant's step for an assignment."""
         steps, centers = [start], start.local_centers
         for step in as_steps(events, start.data, centers, clusters, self.max_iter, self.tol):
-            rows = np.flatnonzero(clusters.labels != clusters.nearest_labels)
+            rows = clusters.overruled
             step_class = GuidedMoved if isinstance(step, Moved) else assigned_step
             guided_step = step_class(
                 **vars(step),  # the fields of the plain k-means step
                 guidance=start.guidance,
                 overruled=rows,
                 overruled_labels=clusters.labels[rows],
-                penalty=penalty(clusters.labels),
+                penalty=price and price * count_broken(start.guidance, clusters.labels),
             )
             steps.append(guided_step)
         return steps, clusters

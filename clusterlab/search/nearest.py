@@ -1,6 +1,7 @@
 """Finding each point's nearest centre: where k-means spends its time."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -15,30 +16,29 @@ CANCELLATION = 1e4  # an SSE this much smaller than its terms has too much round
 class Totals:
     """Each cluster's size, sum and SSE, updated without reading the points that stay in it."""
 
-    def __init__(self, X: Floats, centers: Floats) -> None:
-        self.X, self.labels, self.centers, k = X, np.full(len(X), NOISE), centers, len(centers)
+    def __init__(self, centers: Floats) -> None:
+        self.centers, k = centers, len(centers)
         self.sizes, self.sums = np.zeros(k, dtype=np.int64), np.zeros(centers.shape)
         self.sse = np.zeros(k)
         self.magnitude = np.zeros(k)  # the absolute sum of an SSE's terms: it bounds its error
 
-    @property
-    def are_precise(self) -> bool:
-        return bool((self.magnitude <= CANCELLATION * self.sse).all())
-
-    def move(self, centers: Floats) -> None:
-        """Update the SSE for new centres."""
+    def move_centers(self, centers: Floats) -> None:
         moves, n = centers - self.centers, self.sizes[:, None]
         self.sse += np.vecdot(moves, n * (centers + self.centers) - 2 * self.sums)
         self.magnitude += np.vecdot(abs(moves), n * abs(moves) + abs(self.sums))
         self.centers = centers
 
-    def relabel(self, labels: Ints) -> int:
-        """Update for the points whose label has changed, and return how many they are."""
-        totals = self.sizes, self.sums, self.sse, self.magnitude
-        return sum(
-            _transfer(*totals, self.X[rows], labels[rows], self.labels[rows], self.centers)
-            for rows in pieces(len(labels), self.X.shape[1])
-        )
+    def relabel(self, X: Floats, labels: Ints, new: Ints) -> int:
+        """Change `labels` to the new ones, and update the totals. Return how many changed."""
+        own = self.sizes, self.sums, self.sse, self.magnitude
+        parts = pieces(len(X), 8 * X.shape[1])
+        totals = [own, *(tuple(map(np.zeros_like, own)) for _ in parts[1:])]  # for each piece
+        jobs: Any = [(*t, X[rows], new[rows], labels[rows]) for t, rows in zip(totals, parts)]
+        changed: list[int] = in_parallel(lambda job: _transfer(self.centers, *job), jobs)
+        for total, *changes in zip(*totals):
+            for change in changes:
+                total += change
+        return sum(changed)
 
 
 class NearestCenter:
@@ -53,7 +53,7 @@ class NearestCenter:
 
     def __init__(self, X: Floats) -> None:
         self.X, self.labels = X, np.full(len(X), NOISE)
-        self.nearest_labels, self._margins = np.zeros(len(X), dtype=np.int64), np.zeros(len(X))
+        self._nearest, self._margins = np.zeros(len(X), dtype=np.int64), np.zeros(len(X))
         self._centers = np.empty(0)
         self._totals: Totals | None = None
 
@@ -64,37 +64,37 @@ class NearestCenter:
     def nearest_of(self, centers: Floats) -> Ints:
         """Each point's nearest centre, in an array that the next call uses again."""
         losses = _margin_losses(centers, self._centers if len(self._centers) else centers)
-        _find_nearest(self.X, centers, self.nearest_labels, self._margins, losses)
+        _find_nearest(self.X, centers, self._nearest, self._margins, losses)
         self._centers = centers
-        return self.nearest_labels
+        return self._nearest
 
     def assign(self, labels: Ints) -> int:
         """Put the points in these clusters. Return how many points changed cluster."""
-        if self._totals and len(labels) > RECOUNT_UP_TO:
-            self._totals.move(self._centers)
-            changed = self._totals.relabel(labels)
-            if self._totals.are_precise:
-                self._read(self._totals)
+        if (totals := self._totals) and len(labels) > RECOUNT_UP_TO:
+            totals.move_centers(self._centers)
+            changed = totals.relabel(self.X, self.labels, labels)
+            if (totals.magnitude <= CANCELLATION * totals.sse).all():
+                self._read(totals)
                 return changed
         else:
             changed = int(np.count_nonzero(labels != self.labels))
-        self.labels = labels
-        self._recount()
+        self.restore(labels)
         return changed
 
-    def give(self, row: int, cluster: int) -> None:
-        """Put one point in a cluster, whichever centre is nearest."""
-        self.labels[row] = cluster
-        self._recount()
+    def give(self, rows: int | Ints, cluster: int) -> None:
+        """Put some points in a cluster, whichever centre is nearest."""
+        self.labels[rows] = cluster
+        self.restore(self.labels)
 
-    def _recount(self) -> None:
-        self._totals = Totals(self.X, self._centers)
-        self._totals.relabel(self.labels)
+    def restore(self, labels: Ints) -> None:
+        """Take these labels, and count the totals again from all the points."""
+        self._totals, self.labels = Totals(self._centers), np.full(len(labels), NOISE)
+        self._totals.relabel(self.X, self.labels, labels)
         self._read(self._totals)
 
     def _read(self, totals: Totals) -> None:
         self.sizes, self.sums = totals.sizes.copy(), totals.sums.copy()  # steps keep them
-        self.labels, self.sse = totals.labels, math.fsum(totals.sse.tolist())
+        self.sse = math.fsum(totals.sse.tolist())
 
     def movable(self) -> Bools:
         """The points that could leave without emptying their cluster."""
@@ -103,10 +103,6 @@ class NearestCenter:
     def distances(self) -> Floats:
         """Each point's distance from the centre of its cluster."""
         return np.sqrt(squared_errors(self.X, self._centers, self.labels))
-
-    def sse_of(self, labels: Ints) -> float:
-        """The SSE that other labels would have, with the same centres."""
-        return float(squared_errors(self.X, self._centers, labels).sum())
 
     def mean_variance(self) -> float:
         """The variance of a column of X, on average. It needs the `sums` of an assignment."""
@@ -151,6 +147,7 @@ def _find_nearest(
 
 @kernel
 def _transfer(
+    centers: Floats,
     sizes: Ints,
     sums: Floats,
     sse: Floats,
@@ -158,7 +155,6 @@ def _transfer(
     X: Floats,
     labels: Ints,
     counted: Ints,
-    centers: Floats,
 ) -> int:
     """Add each point whose label changed to its new cluster, and take it from its old one."""
     changed = 0

@@ -1,170 +1,200 @@
-"""k-means with must-links and cannot-links between pairs of points.
-COP-k-means never breaks a link; PCK-means pays a price for each that
-it breaks. They share one loop, and differ in `place`: `cop` or `pck`.
+"""k-means with links between pairs of points. A must-link asks for
+the same cluster, and a cannot-link asks for different clusters.
+COP-k-means never breaks a link. PCK-means may, but pays a price.
+If a is must-linked to b, and b to c, then a, b and c form one group
+(the transitive closure). A point with no must-link is a group of one.
+Read the shared loop, and then the part for one of the two methods.
 """
-
-from itertools import count
 
 import numpy as np
 
 from ...core.compiling import kernel
 from ...core.numeric import Floats, Ints, first_lowest, is_lower
-from ...search.nearest import NearestCenter
 from ..centers import Events
-from .links import STUCK, UNPLACED, Links, Place, Restart
-from .lists import Batch, Block, Lists, block_at, list_at, move, would_empty
+from ..guided import Clusters
+from .links import DEAD_END, UNPLACED, HardLinks, SoftLinks
+from .lists import Group, Groups, Lists, group_at, list_at, move, would_empty
 
 
 def linked_k_means(
-    clusters: NearestCenter,  # the points; each cluster's size and sum
-    centers: Floats,
-    links: Links,
-    place: Place,
-    price: float,  # of a broken link
+    clusters: Clusters,  # the points; each cluster's size and sum
+    centers: Floats,  # the k starting centres
+    links: HardLinks | SoftLinks,  # hard for COP, soft for PCK
 ) -> Events:
-    for round in count(1):
-        previous = clusters.labels.copy()
-        labels = clusters.nearest_of(centers).copy()
-        if round > 1:  # a point with links starts from its old cluster
-            labels[links.rows] = previous[links.rows]
-        # costs[p, c] is the SSE that linked point p adds to cluster c.
-        costs = links.squared_distances(clusters.X, centers)
-        labels[links.rows] = place(costs, labels, round)
-        if STUCK in labels:  # the caller restarts, in another order
-            yield "dead end", labels[links.rows]
+    linked = links.rows  # the row numbers of the points with a link
+    while True:
+        before = clusters.labels  # -1 in the first round
+        is_first = -1 in before
+        labels = clusters.nearest_of(centers)
+        if not is_first:  # linked points start in their old clusters
+            labels[linked] = before[linked]
+        start = labels[linked]
+        # costs[p, c] = (distance from linked point p to centre c)²
+        costs = clusters.squared_distances(linked)
+        if isinstance(links, HardLinks):
+            chosen = cop(costs, start, links, is_first)
+        else:
+            sizes = np.bincount(labels, minlength=len(centers))
+            chosen = pck(costs, start, sizes, links.groups, links.price)
+        if DEAD_END in chosen:  # COP only. A solution may still exist,
+            yield "dead end", chosen  # so the caller tries again.
             return
-        changed = clusters.assign(labels)
-        if round > 1 and 0 in clusters.sizes:  # a cluster was emptied
-            new = clusters.sse + price * links.broken(labels)
-            old = clusters.sse_of(previous) + price * links.broken(previous)
-            if not is_lower(new, old):  # undo it, or this may not end
-                clusters.assign(previous)
-                changed = 0
-        yield "assigned", changed
-        if changed == 0:  # no point changed cluster
+        labels[linked] = chosen
+        n_changed = clusters.assign(labels)  # updates sizes and sums
+
+        # An addition to the textbook: with links, a cluster could
+        # become empty and be refilled in every round, for ever.
+        if 0 in clusters.sizes and not is_first:
+            # A penalty is the price of the broken links: 0 in COP.
+            new = clusters.sse_of(labels, centers) + links.penalty(labels)
+            old = clusters.sse_of(before, centers) + links.penalty(before)
+            if not is_lower(new, old):
+                clusters.restore(before)  # no progress: undo, stop
+                n_changed = 0
+        yield "assigned", n_changed
+        if n_changed == 0:  # no point changed cluster
             return
 
+        # Each empty cluster takes the point that is furthest from its
+        # own centre, together with that point's group.
         for empty in np.flatnonzero(clusters.sizes == 0).tolist():
-            # It takes a point, and those that are must-linked to it.
-            point, with_it = links.worst_fitted(clusters)
-            clusters.assign(np.where(with_it, empty, clusters.labels))
+            point, its_group = links.furthest_point(clusters)
+            clusters.give(its_group, empty)
             yield "refilled", {empty: point}
-        centers = clusters.sums / clusters.sizes[:, None]  # the means
+
+        # Move each centre to the mean of its points.
+        centers = clusters.sums / clusters.sizes[:, None]
         yield "moved", centers
 
 
 # ---------------------------- COP-k-means ----------------------------
-# Must-linked points form a group. Cannot-linked groups are rivals.
+# Two groups with a cannot-link between them are rivals.
 
 
-def cop(restart: Restart, costs: Floats, labels: Ints, round: int) -> Ints:
-    links, rivals = restart.links, restart.links.rivals
-    costs = links.sum_by_group(costs)
-    order = restart.order(costs)  # on the first try, that of the rows
-    look_ahead, give_up = restart.number > 0, round == 1
-    chosen = place_groups(costs.copy(), order, rivals, look_ahead, give_up)
-    if round > 1:  # a connected set of rivals changes only if SSE falls
-        before = labels[links.first_rows]
-        new = links.cost_of_connected(costs, chosen)  # ∞ if one is stuck
-        old = links.cost_of_connected(costs, before)
-        chosen = np.where(is_lower(new, old), chosen, before)
-        while move_groups(costs, chosen, rivals):
-            pass
-    return chosen[links.group]
+def cop(costs: Floats, start: Ints, links: HardLinks, is_first: bool) -> Ints:
+    """Choose a cluster for each group. All its points go there."""
+    costs = links.sum_by_group(costs)  # now one row for each group
+    order = np.arange(len(costs))
+    if links.restarted:  # after a dead end, try another order:
+        # first the groups whose second-best cluster is much worse.
+        order = links.most_to_lose_first(costs)
+    new = place(costs.copy(), order, links.rivals, links.restarted, is_first)
+    if not is_first:
+        new = no_worse(costs, new, start, links)
+    return new[links.group]  # links.group[p] is the group of point p
 
 
-@kernel
-def place_groups(
-    costs: Floats,
-    order: Ints,
-    rivals: Lists,
-    look_ahead: bool,  # whether a group with one choice left goes next
-    give_up: bool,  # whether to stop at a dead end
+@kernel  # compiled, for speed
+def place(
+    costs: Floats,  # costs[group, cluster]; ∞ will mean "not allowed"
+    order: Ints,  # the order in which the groups choose
+    rivals: Lists,  # list_at(rivals, group) is that group's rivals
+    look_ahead: bool,  # an addition: urgent groups choose first
+    stop_at_dead_end: bool,  # True in the first round
 ) -> Ints:
-    """Each group in turn takes the cheapest cluster that has no rival."""
-    n, k = costs.shape
-    chosen, choices_left = np.full(n, UNPLACED), np.full(n, k)
-    waiting = list(order[::-1])  # the last is next
-    while waiting:
-        group = waiting.pop()
-        if choices_left[group] == 0:  # a dead end
-            chosen[group] = STUCK
-            if give_up:
+    """Each group takes the cheapest cluster that holds no rival."""
+    n_groups, k = costs.shape
+    chosen = np.full(n_groups, UNPLACED)  # each group's cluster
+    n_allowed = np.full(n_groups, k)  # how many clusters it can take
+    urgent: list[int] = []  # groups that have only one cluster left
+    turn = 0
+    for _ in range(n_groups):
+        if look_ahead and len(urgent) > 0:
+            group = urgent.pop()
+        else:  # the first group in the order that is not yet placed
+            while chosen[order[turn]] != UNPLACED:
+                turn += 1
+            group = order[turn]
+        if n_allowed[group] == 0:  # every cluster holds a rival
+            chosen[group] = DEAD_END
+            if stop_at_dead_end:
                 break
-        elif chosen[group] == UNPLACED:
-            chosen[group] = cluster = first_lowest(costs[group])
-            for rival in list_at(rivals, group):
-                if costs[rival, cluster] < np.inf:  # rule it out
-                    costs[rival, cluster] = np.inf
-                    choices_left[rival] -= 1
-                    if look_ahead and choices_left[rival] == 1:
-                        waiting.append(rival)
+            continue
+        cluster = first_lowest(costs[group])  # argmin
+        chosen[group] = cluster
+        for rival in list_at(rivals, group):  # no rival may take it
+            if chosen[rival] == UNPLACED and costs[rival, cluster] < np.inf:
+                costs[rival, cluster] = np.inf
+                n_allowed[rival] -= 1
+                if n_allowed[rival] == 1:
+                    urgent.append(rival)
+    return chosen
+
+
+def no_worse(costs: Floats, new: Ints, start: Ints, links: HardLinks) -> Ints:
+    """An addition, so that later rounds never fail or raise SSE."""
+    # A family is a group, its rivals, their rivals, and so on. It keeps
+    # its old clusters unless the new ones lower its SSE.
+    old = start[links.first_point]  # each group's old cluster
+    new_sse = links.sse_of_each_family(costs, new)  # ∞ at a dead end
+    old_sse = links.sse_of_each_family(costs, old)
+    is_better = is_lower(new_sse, old_sse)  # one for each family
+    chosen = np.where(is_better[links.family_of_group], new, old)
+    improve(costs, chosen, links.rivals)
     return chosen
 
 
 @kernel
-def move_groups(costs: Floats, chosen: Ints, rivals: Lists) -> bool:
-    """Move each group to a cheaper cluster, if one has no rival."""
-    moved = False
-    for group in range(len(costs)):
-        allowed = costs[group].copy()
-        for rival in list_at(rivals, group):
-            allowed[chosen[rival]] = np.inf
-        best = first_lowest(allowed)
-        if is_lower(allowed[best], allowed[chosen[group]]):
-            chosen[group], moved = best, True
-    return moved
+def improve(costs: Floats, chosen: Ints, rivals: Lists) -> None:
+    """Move groups to cheaper clusters that hold no rival."""
+    moved = True
+    while moved:
+        moved = False
+        for group in range(len(costs)):
+            allowed = costs[group].copy()
+            for rival in list_at(rivals, group):
+                allowed[chosen[rival]] = np.inf
+            best = first_lowest(allowed)
+            if is_lower(allowed[best], allowed[chosen[group]]):
+                chosen[group], moved = best, True
 
 
 # ----------------------------- PCK-means -----------------------------
-# A point that moves alone breaks its must-links. So the blocks that
-# may move are the whole groups, and then the single points.
+# It lowers the objective: SSE + price × the number of broken links.
+# The textbook moves one point at a time. But that breaks the point's
+# must-links, so as an addition we also try to move whole groups.
 
 
-def pck(links: Links, price: float, costs: Floats, labels: Ints) -> Ints:
-    k = costs.shape[1]
-    chosen, sizes = labels[links.rows], np.bincount(labels, minlength=k)
-    moves = 1
-    while moves > 0:  # until no move pays
-        moves = 0
-        for blocks in links.batches_of_blocks(k):
-            moves += move_blocks(blocks, price, costs, chosen, sizes)
-    return chosen
-
-
-@kernel
-def move_blocks(
-    blocks: Batch,
-    price: float,
+@kernel  # compiled, for speed
+def pck(
     costs: Floats,
-    chosen: Ints,
-    sizes: Ints,
-) -> int:
-    """Move each block to the cluster where it costs least."""
-    moves, trial, totals = 0, chosen.copy(), np.empty(len(sizes))
-    for number in range(blocks.first, blocks.end):
-        block = block_at(blocks, number)
-        for cluster in range(len(sizes)):  # try it in each cluster
-            for p in block.points:
-                trial[p] = cluster
-            totals[cluster] = cost(trial, block, price, costs)
-        best = first_lowest(totals)
-        pays = is_lower(totals[best], cost(chosen, block, price, costs))
-        if pays and not would_empty(block, best, chosen, sizes):
-            move(block, best, chosen, sizes)
-            moves += 1
-        for p in block.points:
-            trial[p] = chosen[p]
-    return moves
+    labels: Ints,  # the cluster of each linked point
+    sizes: Ints,  # the size of each cluster
+    groups: Groups,  # each group, and then each point as a group of one
+    price: float,
+) -> Ints:
+    """Move while a move lowers the objective and empties no cluster."""
+    moved, k = True, len(sizes)
+    trial, results = labels.copy(), np.empty(k)
+    while moved:
+        moved = False
+        for number in range(groups.n):
+            group = group_at(groups, number)
+            for cluster in range(k):  # try the group in each cluster
+                for p in group.points:
+                    trial[p] = cluster
+                results[cluster] = objective(group, trial, costs, price)
+            best = first_lowest(results)  # argmin
+            now = objective(group, labels, costs, price)
+            is_gain = is_lower(results[best], now)
+            if is_gain and not would_empty(group, best, labels, sizes):
+                move(group, best, labels, sizes)  # changes both arrays
+                moved = True
+            for p in group.points:  # make trial equal to labels again
+                trial[p] = labels[p]
+    return labels
 
 
 @kernel
-def cost(labels: Ints, block: Block, price: float, costs: Floats) -> float:
-    """A block's SSE, plus the price of its broken links."""
-    sse, broken = 0.0, 0
-    for p in block.points:
+def objective(group: Group, labels: Ints, costs: Floats, price: float) -> float:
+    """The part of the objective that depends on this group."""
+    sse, n_broken = 0.0, 0
+    for p in group.points:
         sse += costs[p, labels[p]]
-    for link in range(len(block.links)):
-        a, b, is_must_link = block.links[link]
-        broken += (labels[a] == labels[b]) != is_must_link
-    return sse + price * broken
+    for i in range(len(group.must_links)):  # with an end in the group
+        a, b = group.must_links[i]
+        n_broken += labels[a] != labels[b]  # True counts as 1
+    for i in range(len(group.cannot_links)):
+        a, b = group.cannot_links[i]
+        n_broken += labels[a] == labels[b]
+    return sse + price * n_broken

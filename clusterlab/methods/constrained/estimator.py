@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY
 from functools import partial
 from itertools import chain
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
 from ...core.checks import require_distinct_rows
 from ...core.data import Data
 from ...core.guidance import LINKS, Guidance, as_typed
-from ...core.numeric import NOISE, Floats, Ints
+from ...core.numeric import NOISE, Ints
 from ...core.parameters import Rule, Settings, around, generator, parameter, with_parameters
 from ...core.run import Step
+from ...core.threads import interruptible
 from ...core.words import count
-from ...search.nearest import NearestCenter
 from ...search.seeding import plus_plus
-from ..centers import INIT
-from ..guided import GuidedKMeans
+from ..centers import INIT, Events
+from ..guided import Clusters, GuidedKMeans
 from ..kmeans.estimator import Try
-from ..kmeans.story import Moved
+from ..narration import Start
 from . import algorithm, story
-from .links import STUCK, Links, Restart
+from .links import DEAD_END, HardLinks, Links, SoftLinks
 from .story import COPAssigned, DeadEnd, LinkedStart, PCKAssigned
 
 MAX_RESTARTS = 100
@@ -51,9 +51,12 @@ class LinkedKMeans(GuidedKMeans):
         """As `fit`, and return `labels_`."""
         return self.fit(X, must_link=must_link, cannot_link=cannot_link).labels_
 
-    def code_of(self, step: Step) -> list[str]:
-        is_refill = isinstance(step, Moved) and step.refills
-        return (story.REFILL_CODE if is_refill else []) + self.code.get(step.line, [])
+    def _events(self, clusters: Clusters, start: Start, links: HardLinks | SoftLinks) -> Events:
+        """The events of one try. With many links, one round can be too long to wait for."""
+        events = algorithm.linked_k_means(clusters, start.local_centers, links)
+        operations = 1000 * self.n_clusters * (len(links.must) + len(links.cannot))
+        while event := interruptible(partial(next, events, None), operations):
+            yield event
 
     def _linked_starts(self, data: Data, links: Links) -> Iterator[LinkedStart]:
         require_distinct_rows(data, self.n_clusters)
@@ -91,7 +94,7 @@ class COPKMeans(LinkedKMeans):
     code = story.COP_CODE
 
     def _run(self, data: Data, guidance: Guidance | None = None) -> Iterator[Step]:
-        links, rng = Links(guidance or Guidance()), generator(self.random_state)
+        links, rng = HardLinks(guidance or Guidance()), generator(self.random_state)
         starts = self._linked_starts(data, links)
         self._check(data, links)
         yield from (steps := self._select_best(self._tries(starts, rng)))
@@ -100,7 +103,7 @@ class COPKMeans(LinkedKMeans):
     def code_of(self, step: Step) -> list[str]:
         lines = super().code_of(step)
         if isinstance(step, COPAssigned) and step.line == 3:
-            lines += story.LOOK_AHEAD_CODE if step.restarts else []
+            lines = lines + (story.RESTART_CODE if step.restarts else [])
             lines += story.LATER_ROUND_CODE if step.round > 1 else []
         return lines
 
@@ -118,7 +121,7 @@ class COPKMeans(LinkedKMeans):
 
     def _try_with_restarts(self, start: LinkedStart, rng: np.random.Generator) -> Try | DeadEnd:
         """The first try that succeeds, with the dead end before it; or else the last dead end."""
-        data, links = start.data, start.links
+        data, links = start.data, cast(HardLinks, start.links)
         dead_ends: list[DeadEnd] = []
         # With k = 2, look-ahead finds a solution if one exists, so one restart is enough.
         for restarts in range(MAX_RESTARTS + 1 if self.n_clusters > 2 else 2):
@@ -126,9 +129,9 @@ class COPKMeans(LinkedKMeans):
                 centers = plus_plus(data.local, self.n_clusters, rng)
                 start = LinkedStart(data, centers, 0, "k-means++", start.tries, links, restarts)
                 dead_ends = []
-            place = partial(algorithm.cop, Restart(links, restarts, rng))
-            clusters, centers = NearestCenter(data.local), start.local_centers
-            events = algorithm.linked_k_means(clusters, centers, links, place, 0.0)
+            links.begin_try(restarts, rng)
+            clusters, centers = Clusters(data.local), start.local_centers
+            events = self._events(clusters, start, links)
             event, value = next(events)
             if event != "dead end":
                 events = chain([(event, value)], events)
@@ -136,7 +139,7 @@ class COPKMeans(LinkedKMeans):
                 steps, _ = self._guided_try(start, events, clusters, assigned)
                 return [start, *dead_ends, *steps[1:]], clusters
             ends = links.cannot.ravel()
-            row = int(links.rows[ends[value[ends] == STUCK][0]])
+            row = int(links.rows[ends[value[ends] == DEAD_END][0]])
             dead_ends = [DeadEnd(data, centers, 0, links, row, value.clip(NOISE), restarts)]
         return dead_ends[0]
 
@@ -207,24 +210,17 @@ class PCKMeans(LinkedKMeans):
     def _run(self, data: Data, guidance: Guidance | None = None) -> Iterator[Step]:
         guidance = guidance or Guidance()
         self.weight_ = self._price(data)
-        starts = self._linked_starts(data, Links(guidance))
+        starts = self._linked_starts(data, SoftLinks(guidance, self.weight_))
         yield from (steps := self._select_best(map(self._try, starts)))
         must, cannot = guidance.broken(self.labels_)
         self.broken_must_link_ = list(map(tuple, guidance.must_link[must].tolist()))
         self.broken_cannot_link_ = list(map(tuple, guidance.cannot_link[cannot].tolist()))
         self.objective_ = steps[-1].objective
 
-    def _try(self, start: LinkedStart) -> Try:
-        clusters, links, price = NearestCenter(start.data.local), start.links, self.weight_
-
-        def place(costs: Floats, labels: Ints, round: int) -> Ints:
-            return algorithm.pck(links, price, costs, labels)
-
-        events = algorithm.linked_k_means(clusters, start.local_centers, links, place, price)
-        assigned = partial(PCKAssigned, price=price)
-        return self._guided_try(
-            start, events, clusters, assigned, lambda labels: price * links.broken(labels)
-        )
+    def _try(self, start: Any) -> Try:
+        clusters, price = Clusters(start.data.local), self.weight_
+        events = self._events(clusters, start, start.links)
+        return self._guided_try(start, events, clusters, partial(PCKAssigned, price=price), price)
 
     def _price(self, data: Data) -> float:
         return _default_price(data) if isinstance(self.weight, str) else float(self.weight)

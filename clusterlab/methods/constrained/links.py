@@ -1,24 +1,16 @@
 """The links as a graph, and the questions that COP-k-means and PCK-means ask about it."""
 
-from collections.abc import Callable
-from functools import cached_property
-
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
-from scipy.spatial.distance import cdist
 
 from ...core.data import Data
 from ...core.guidance import Guidance
-from ...core.numeric import TIE, Bools, Floats, Ints, first_highest
-from ...core.threads import in_parallel, pieces
-from ...search.nearest import NearestCenter
-from .lists import Batch, Lists, lists_by
+from ...core.numeric import TIE, Floats, Ints, first_highest
+from ..guided import Clusters, count_broken
+from .lists import Groups, Lists, lists_by
 
-UNPLACED, STUCK = -1, -2  # labels for a group not yet placed, and one with no cluster left
-
-# From the linked points' costs, all the labels and the round: a cluster for each linked point.
-Place = Callable[[Floats, Ints, int], Ints]
+UNPLACED, DEAD_END = -1, -2  # labels for a group not yet placed, and one with no cluster left
 
 
 class Links:
@@ -27,6 +19,8 @@ class Links:
     A group is a connected component of the must-links.
     """
 
+    price = 0.0  # of a broken link
+
     def __init__(self, guidance: Guidance) -> None:
         self.guidance = guidance
         self.rows = np.unique(np.vstack([guidance.must_link, guidance.cannot_link]))
@@ -34,20 +28,11 @@ class Links:
         self.cannot = np.searchsorted(self.rows, guidance.cannot_link)
         self.n_groups, self.group = _components(self.must, len(self.rows))
 
-    def broken(self, labels: Ints) -> int:
-        return count_broken(self.guidance, labels)
+    def penalty(self, labels: Ints) -> float:
+        return self.price * count_broken(self.guidance, labels)
 
-    def squared_distances(self, X: Floats, centers: Floats) -> Floats:
-        """From each linked row to each centre."""
-        costs = np.empty((len(self.rows), len(centers)))
-        in_parallel(
-            lambda part: cdist(X[self.rows[part]], centers, "sqeuclidean", out=costs[part]),
-            pieces(len(costs), 2 * centers.size),
-        )
-        return costs
-
-    def worst_fitted(self, clusters: NearestCenter) -> tuple[int, Bools]:
-        """The point furthest from its centre, and those of its group that share its cluster.
+    def furthest_point(self, clusters: Clusters) -> tuple[int, Ints]:
+        """The point furthest from its centre, and the points of its group in the same cluster.
 
         They must leave some point behind. If no group does, the point comes alone.
         """
@@ -59,55 +44,7 @@ class Links:
         if not movable.any():
             party, movable = np.arange(n), clusters.movable()
         point = first_highest(np.where(movable, clusters.distances(), -1))
-        return point, party == party[point]
-
-    @cached_property
-    def first_rows(self) -> Ints:
-        """The first row of each group."""
-        return self.rows[np.unique(self.group, return_index=True)[1]]
-
-    @cached_property
-    def rivals(self) -> Lists:
-        """For each group, those that it has a cannot-link to."""
-        pairs = self.group[self.cannot]
-        return lists_by(pairs.ravel(), pairs[:, ::-1].ravel(), self.n_groups)
-
-    def sum_by_group(self, costs: Floats) -> Floats:
-        return self._members @ costs
-
-    @cached_property
-    def _members(self) -> csr_array:
-        n = len(self.rows)
-        return csr_array((np.ones(n), (self.group, np.arange(n))), (self.n_groups, n))
-
-    def cost_of_connected(self, costs: Floats, chosen: Ints) -> Floats:
-        """For each group, the cost of all the groups that cannot-links connect it with."""
-        each = np.where(chosen == STUCK, np.inf, costs[np.arange(len(costs)), chosen.clip(0)])
-        return np.bincount(self._component, each).astype(float)[self._component]
-
-    @cached_property
-    def _component(self) -> Ints:
-        return _components(self.group[self.cannot], self.n_groups)[1]
-
-    def batches_of_blocks(self, k: int) -> list[Batch]:
-        """A block for each group, and then one for each linked row."""
-        points, links = self._blocks
-        count = len(points.starts) - 1
-        cost = 10 * k * (len(points.items) + len(links.items)) // max(count, 1)
-        return [Batch(points, links, part.start, part.stop) for part in pieces(count, cost)]
-
-    @cached_property
-    def _blocks(self) -> tuple[Lists, Lists]:
-        """Each block's points, and the links that touch it."""
-        points, ends = np.arange(len(self.rows)), np.vstack([self.must, self.cannot])
-        links = np.column_stack([ends, np.arange(len(ends)) < len(self.must)])
-        groups, count = self.group[ends], self.n_groups + len(points)
-        across = groups[:, 0] != groups[:, 1]
-        blocks = np.concatenate([*(self.n_groups + ends.T), groups[:, 0], groups[across, 1]])
-        return (
-            lists_by(np.append(self.group, self.n_groups + points), np.tile(points, 2), count),
-            lists_by(blocks, np.vstack([links, links, links, links[across]]), count),
-        )
+        return point, np.flatnonzero(party == party[point])
 
     @property
     def impossible(self) -> Ints:
@@ -131,24 +68,57 @@ class Links:
         )
 
 
-class Restart:
-    """A try of COP-k-means, after `number` dead ends. From the second on, its order is random."""
+class HardLinks(Links):
+    """Links for COP-k-means. Two groups are rivals if they have a cannot-link.
 
-    def __init__(self, links: Links, number: int, rng: np.random.Generator) -> None:
-        self.links, self.number = links, number
-        self._random_factors = rng.exponential(size=links.n_groups) if number > 1 else 1
+    A family is a connected component of the rivals.
+    """
 
-    def order(self, costs: Floats) -> Ints:
-        """After a dead end, sort the groups by regret: second-lowest cost minus lowest cost."""
-        if self.number == 0 or costs.shape[1] == 1:
+    def __init__(self, guidance: Guidance) -> None:
+        super().__init__(guidance)
+        n, pairs = len(self.rows), self.group[self.cannot]
+        self.rivals = lists_by(pairs.ravel(), pairs[:, ::-1].ravel(), self.n_groups)
+        self.family_of_group = _components(pairs, self.n_groups)[1]
+        self.first_point = np.unique(self.group, return_index=True)[1]
+        self._members = csr_array((np.ones(n), (self.group, np.arange(n))), (self.n_groups, n))
+
+    def begin_try(self, restarts: int, rng: np.random.Generator) -> None:
+        """From the second restart on, the order of the groups is partly random."""
+        self.restarted = restarts > 0
+        self._random_factors = rng.exponential(size=self.n_groups) if restarts > 1 else 1
+
+    def sum_by_group(self, costs: Floats) -> Floats:
+        return self._members @ costs
+
+    def sse_of_each_family(self, costs: Floats, chosen: Ints) -> Floats:
+        each = np.where(chosen == DEAD_END, np.inf, costs[np.arange(len(costs)), chosen.clip(0)])
+        return np.bincount(self.family_of_group, each).astype(float)
+
+    def most_to_lose_first(self, costs: Floats) -> Ints:
+        """Sort the groups by regret: second-lowest cost minus lowest cost."""
+        if costs.shape[1] == 1:
             return np.arange(len(costs))
         best, second = np.partition(costs, 1, axis=1).T[:2]
         regret = (second - best) / (second.max(initial=0) or 1)
         return np.argsort(-np.round(regret / TIE) * self._random_factors, kind="stable")
 
 
-def count_broken(guidance: Guidance, labels: Ints) -> int:
-    return sum(int(broken.sum()) for broken in guidance.broken(labels))
+class SoftLinks(Links):
+    """Links for PCK-means."""
+
+    def __init__(self, guidance: Guidance, price: float) -> None:
+        super().__init__(guidance)
+        self.price, each = price, np.arange(len(self.rows))
+        # Each point is in two groups: its whole group, and a group of one.
+        both, n = np.stack([self.group, self.n_groups + each]), self.n_groups + len(each)
+
+        def by_group(links: Ints) -> Lists:
+            a, b = both[:, links].reshape(-1, 2).T
+            links = np.vstack([links, links])
+            return lists_by(np.append(a, b[a != b]), np.vstack([links, links[a != b]]), n)
+
+        points = lists_by(both.ravel(), np.tile(each, 2), n)
+        self.groups = Groups(n, points, by_group(self.must), by_group(self.cannot))
 
 
 def _components(pairs: Ints, n: int) -> tuple[int, Ints]:

@@ -1,4 +1,4 @@
-"""The groups' rivals and the blocks of points, in a form that compiled loops can read."""
+"""Groups of points, their links and their rivals, in a form that compiled loops can read."""
 
 from typing import NamedTuple
 
@@ -15,20 +15,21 @@ class Lists(NamedTuple):
     items: Ints
 
 
-class Batch(NamedTuple):
-    """The blocks from `first` to `end`: few enough for an interrupt to wait for."""
+class Groups(NamedTuple):
+    """n groups, with a list for each in each field."""
 
+    n: int
     points: Lists
-    links: Lists
-    first: int
-    end: int
+    must_links: Lists
+    cannot_links: Lists
 
 
-class Block(NamedTuple):
-    """Points that move together."""
+class Group(NamedTuple):
+    """Points that move together, and the links that have an end among them."""
 
     points: Ints
-    links: Ints  # each link that touches them: its two ends, and 1 if it is a must-link
+    must_links: Ints
+    cannot_links: Ints
 
 
 def lists_by(keys: Ints, items: Ints, n: int) -> Lists:
@@ -43,15 +44,16 @@ def list_at(lists: Lists, i: int) -> Ints:
 
 
 @kernel
-def block_at(batch: Batch, i: int) -> Block:
-    return Block(list_at(batch.points, i), list_at(batch.links, i))
+def group_at(groups: Groups, i: int) -> Group:
+    _, points, must_links, cannot_links = groups
+    return Group(list_at(points, i), list_at(must_links, i), list_at(cannot_links, i))
 
 
 @kernel
-def would_empty(block: Block, cluster: int, labels: Ints, sizes: Ints) -> bool:
-    """Whether moving the block to this cluster would leave another one empty."""
+def would_empty(group: Group, cluster: int, labels: Ints, sizes: Ints) -> bool:
+    """Whether moving the group to this cluster would leave another one empty."""
     left = sizes.copy()
-    for p in block.points:
+    for p in group.points:
         left[labels[p]] -= 1
         if left[labels[p]] == 0 and labels[p] != cluster:
             return True
@@ -59,8 +61,8 @@ def would_empty(block: Block, cluster: int, labels: Ints, sizes: Ints) -> bool:
 
 
 @kernel
-def move(block: Block, cluster: int, labels: Ints, sizes: Ints) -> None:
-    for p in block.points:
+def move(group: Group, cluster: int, labels: Ints, sizes: Ints) -> None:
+    for p in group.points:
         sizes[labels[p]] -= 1
         sizes[cluster] += 1
         labels[p] = cluster

@@ -7,9 +7,9 @@ from ...core.numeric import NOISE, Ints
 from ...core.run import record
 from ...core.words import count, listed, number, sentence
 from ...search.nearest import nearest_center
-from ..guided import GuidedAssigned
+from ..guided import GuidedAssigned, count_broken
 from ..narration import CentersStep, Start
-from .links import Links, count_broken
+from .links import Links
 
 COP_PSEUDOCODE = (
     "group must-linked points; choose k centres",
@@ -26,28 +26,18 @@ PCK_PSEUDOCODE = (
     "  move each centre to its points' mean",
     "until no point changes cluster",
 )
-MOVE_CODE = ["centers = clusters.sums … yield"]
-REFILL_CODE = ["for empty … yield"]
-STOP_CODE = ["if changed == 0 … return"]
-COP_CODE = {
-    1: ["def linked_k_means … ) -> Events", "# Must-linked points form"],
-    3: ["elif chosen[group] … choices_left[rival] -=", "= place(costs"],
-    4: MOVE_CODE,
-    5: STOP_CODE,
-    6: ["if choices_left[group] … break", "if STUCK in … return"],
-}
-LOOK_AHEAD_CODE = ["if look_ahead and … waiting.append", "order = restart"]
-LATER_ROUND_CODE = ["if round > 1:  # a connected … pass", "allowed = costs … moved = best"]
-PCK_CODE = {
+SHARED_CODE = {
     1: ["def linked_k_means … ) -> Events"],
-    3: [
-        "for cluster in range … moves += 1",
-        "sse, broken = … return",
-        "= place(costs",
-    ],
-    4: MOVE_CODE,
-    5: STOP_CODE,
+    4: ["# Move each centre … yield"],
+    5: ["if n_changed … return"],
 }
+COP_CODE = SHARED_CODE | {
+    3: ["cluster = first_lowest … n_allowed[rival] -=", "new = place(", "= cop("],
+    6: ["if n_allowed[group] … break", "if DEAD_END in … return"],
+}
+RESTART_CODE = ["if links.restarted … order =", "if look_ahead … urgent.pop"]
+LATER_ROUND_CODE = ["new = no_worse", "old = start[ … improve("]
+PCK_CODE = SHARED_CODE | {3: ["for cluster in … if is_gain", "sse, n_broken = … return", "= pck("]}
 
 
 @record

@@ -12,8 +12,8 @@ from ...views import guidance, marks
 from ...views.panel import Panel, round_up
 from ...views.style import ACCENT, MUTED
 from ...views.view import shows
+from ..guided import count_broken
 from ..kmeans.view import KMeansView
-from .links import count_broken
 from .story import DeadEnd, LinkedAssigned, PCKAssigned
 
 

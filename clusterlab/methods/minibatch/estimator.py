@@ -17,16 +17,11 @@ from ..centers import TOL, KMeansLike, best_of
 from ..narration import Refills, Start, Stop
 from . import algorithm
 from .running import Batch, Batches, Clusters, Progress
-from .story import CODE, OUT_OF_BATCHES_CODE, PSEUDOCODE, REFILL_CODE, Drawn, Finished, Moved
+from .story import CODE, CONVERGED_CODE, PSEUDOCODE, REFILL_CODE, Drawn, Finished, Moved
 
 
 def _batch_slider(method: "MiniBatchKMeans", data: Data) -> Settings:
     return {"value": min(method.batch_size, len(data)), "high": min(len(data), 2048)}
-
-
-def _mean_variance(data: Data) -> float:
-    """The variance of a column, on average."""
-    return assigned(data.local, data.local[:1]).mean_variance()
 
 
 @with_parameters
@@ -83,32 +78,32 @@ class MiniBatchKMeans(KMeansLike):
         n, rng = len(data), sklearn_generator(self.random_state)
         size = min(self.batch_size, n)
         yield (start := self._best_start(data, rng))
-        clusters = Clusters(start.local_centers)
-        batches = Batches(data.local, size, self.max_iter * n // size, rng)
-        progress = Progress(n, size, self.tol and self.tol * _mean_variance(data))
-        round, centers, refills, final = 0, start.local_centers, Refills(), None
-        for event, value in algorithm.mini_batch_k_means(batches, clusters, progress):
-            rows = batches.rows
+        X, centers = data.local, start.local_centers
+        clusters = Clusters(centers.copy())
+        batches = Batches(X, size, self.max_iter * n // size, rng)
+        progress = Progress(n, size, self.tol and self.tol * assigned(X, X[:1]).mean_variance())
+        round, refills = 0, Refills()
+        stop: Stop = "max_iter"
+        for event, value in algorithm.mini_batch_k_means(X, batches, clusters, progress):
             if event == "assigned":
-                round, refills = round + 1, {}
+                round, refills, rows = round + 1, {}, batches.rows
                 yield Drawn(data, centers, round, rows, value)
             elif event == "refilled":
                 refills |= {cluster: rows[index] for cluster, index in value.items()}
             elif event == "moved":
-                previous, centers = centers, value
-                yield Moved(data, centers, round, previous, refills, rows, clusters.sizes.copy())
-            else:
-                final = value
-        self._set_results(final or assigned(data.local, centers), data.origin, clusters)
+                previous, centers, sizes = centers, value, clusters.sizes.copy()
+                yield Moved(data, centers, round, previous, refills, rows, sizes)
+            elif event == "converged":
+                stop = "tol"
+        self._set_results(value, data.origin, clusters)
         self.n_steps_, self.n_iter_ = round, -(-round * size // n)
-        stop: Stop = "tol" if final else "max_iter"
         yield Finished(data, centers, round, stop, self.inertia_, int(batches.seen.sum()))
 
     def code_of(self, step: Step) -> list[str]:
+        lines = super().code_of(step)
         if isinstance(step, Moved) and step.refills:
-            return [*REFILL_CODE, *self.code[step.line]]
-        is_cut_short = isinstance(step, Finished) and step.stop == "max_iter"
-        return OUT_OF_BATCHES_CODE if is_cut_short else self.code[step.line]
+            return lines + REFILL_CODE
+        return lines + CONVERGED_CODE if getattr(step, "stop", None) == "tol" else lines
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Learn from X as one more batch of new points. `labels_` and `inertia_` are X's."""
@@ -125,13 +120,12 @@ class MiniBatchKMeans(KMeansLike):
                 require_distinct_rows(data, self.n_clusters)
             start = self._best_start(data, sklearn_generator(self.random_state))
             self._match_columns(data, reset=True)
-            self._origin, self._clusters = data.origin, Clusters(start.local_centers)
+            self._origin, self._clusters = data.origin, Clusters(start.local_centers.copy())
             self.n_steps_, self.n_iter_ = 0, 1
-        clusters, batch = self._clusters, Batch(data.values - self._origin)
-        may_refill = clusters.sizes.sum() + len(data) >= algorithm.ENOUGH * self.n_clusters
-        for _ in algorithm.learn(batch, clusters, may_refill):
-            pass
-        self._set_results(assigned(batch.points, clusters.centers), self._origin, clusters)
+        clusters, points, n = self._clusters, data.values - self._origin, len(data)
+        batch = Batch(points, clusters.sizes.sum() + n, all_were_sampled=False)
+        *_, (_, final) = algorithm.mini_batch_k_means(points, [batch], clusters, Progress(n, n, 0))
+        self._set_results(final, self._origin, clusters)
         self.n_steps_ += 1
         return self
 

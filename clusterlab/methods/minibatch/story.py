@@ -18,12 +18,12 @@ PSEUDOCODE = (
 )
 CODE = {
     1: ["def mini_batch_k_means … ) -> Events"],
-    3: ["nearest = assigned … yield", "for batch in"],
-    4: ["used = sizes … yield"],
-    6: ["settled = … return"],
+    3: ["for batch in … yield"],
+    4: ["# Move each … yield"],
+    6: ['yield "finished"'],
 }
-REFILL_CODE = ["if may_refill … yield"]
-OUT_OF_BATCHES_CODE = ["for batch in", "final = assigned"]
+REFILL_CODE = ["yield from refill", "for empty … yield"]
+CONVERGED_CODE = ["if should_stop … break", "sse_is_falling = … if sse_is_falling"]
 
 
 @record

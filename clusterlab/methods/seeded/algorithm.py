@@ -1,53 +1,57 @@
-"""Seeded k-means: a few points of known class, the seeds, say where
-the centres start. If the seeds are kept, they also stay in their own
-clusters, whichever centre is nearest. The rest is k-means.
+"""Seeded k-means: the seeds are a few points whose class is known.
+Each centre starts at the mean of its seeds, and then k-means runs.
+Constrained k-means also keeps each seed in the cluster of its class.
 """
-
-from itertools import count
 
 import numpy as np
 
 from ...core.numeric import Floats, Ints, first_highest, is_lower
-from ...search.nearest import NearestCenter
 from ..centers import Events
+from ..guided import Clusters
 
 
 def seeded_k_means(
-    clusters: NearestCenter,  # the points; each cluster's size and sum
-    centers: Floats,  # from seed_means, below
-    seeds: Ints,
-    classes: Ints,  # one for each seed
-    keep_seeds: bool,
+    clusters: Clusters,  # the points; each cluster's size and sum
+    centers: Floats,  # seed_means; k-means++ for clusters with no seed
+    seeds: Ints,  # the row numbers of the seeds
+    classes: Ints,  # the class of each seed, from 0 to k - 1
+    keep_seeds: bool,  # True for constrained k-means
 ) -> Events:
-    for round in count(1):
-        previous = clusters.labels.copy()
-        labels = clusters.nearest_of(centers).copy()
+    while True:
+        old_labels = clusters.labels  # -1 in the first round
+        labels = clusters.nearest_of(centers)
         if keep_seeds:
             labels[seeds] = classes
-        changed = clusters.assign(labels)
-        # Empty a cluster only if that lowers SSE, or this may not end.
-        emptied = round > 1 and 0 in clusters.sizes
-        if emptied and not is_lower(clusters.sse, clusters.sse_of(previous)):
-            clusters.assign(previous)
-            changed = 0
-        yield "assigned", changed
-        if changed == 0:  # no point changed cluster
+        n_changed = clusters.assign(labels)  # updates sizes and sums
+        # An addition to the textbook: with kept seeds, a cluster could
+        # become empty and be refilled in every round, for ever.
+        if 0 in clusters.sizes:
+            old_sse = clusters.sse_of(old_labels, centers)  # ∞ at first
+            if not is_lower(clusters.sse_of(labels, centers), old_sse):
+                clusters.restore(old_labels)  # no progress: undo, stop
+                n_changed = 0
+        yield "assigned", n_changed
+        if n_changed == 0:  # no point changed cluster
             return
 
-        # An empty cluster takes the point furthest from its centre.
+        # Each empty cluster takes the point with the largest distance.
         for empty in np.flatnonzero(clusters.sizes == 0).tolist():
-            movable = clusters.movable()  # not alone in its cluster
+            distances = clusters.distances()  # each to its own centre
+            distances[~clusters.movable()] = -1  # a lone point stays
             if keep_seeds:
-                movable[seeds] = False
-            point = first_highest(np.where(movable, clusters.distances(), -1))
+                distances[seeds] = -1
+            point = first_highest(distances)  # argmax
             clusters.give(point, empty)
             yield "refilled", {empty: point}
 
-        centers = clusters.sums / clusters.sizes[:, None]  # the means
+        # Move each centre to the mean of its points.
+        centers = clusters.sums / clusters.sizes[:, None]
         yield "moved", centers
 
 
-def seed_means(points: Floats, seeds: Ints, classes: Ints) -> list[Floats]:
-    """The centre of each class starts at the mean of its seeds."""
-    groups = [seeds[classes == c] for c in np.unique(classes)]
-    return [points[group].mean(axis=0) for group in groups]
+def seed_means(X: Floats, seeds: Ints, classes: Ints) -> list[Floats]:
+    """The starting centre of each class: the mean of its seeds."""
+    means = []
+    for c in np.unique(classes):
+        means.append(X[seeds[classes == c]].mean(axis=0))
+    return means

@@ -13,10 +13,9 @@ from ...core.numeric import Ints
 from ...core.parameters import Control, Menu, Rule, Slider, generator, parameter, with_parameters
 from ...core.run import Step
 from ...core.words import count
-from ...search.nearest import NearestCenter
 from ...search.seeding import add_centers
 from ..centers import k_parameter
-from ..guided import GuidedKMeans
+from ..guided import Clusters, GuidedKMeans
 from ..kmeans.estimator import Try
 from . import algorithm
 from .story import CODE, KEEP_CODE, PSEUDOCODE, SeededAssigned, SeededStart
@@ -84,7 +83,7 @@ class SeededKMeans(GuidedKMeans):
 
     def _try(self, start: SeededStart) -> Try:
         data, centers, guidance = start.data, start.local_centers, start.guidance
-        clusters, (seeds, classes) = NearestCenter(data.local), guidance.seeds.T
+        clusters, (seeds, classes) = Clusters(data.local), guidance.seeds.T
         events = algorithm.seeded_k_means(clusters, centers, seeds, classes, self.keep_seeds)
         return self._guided_try(start, events, clusters, SeededAssigned)
 

@@ -16,12 +16,11 @@ PSEUDOCODE = (
     "  move each centre to the mean of its points",
     "until no point changes cluster",
 )
-ASSIGN_CODE = ["labels = clusters.nearest_of", "changed = clusters.assign", 'yield "assigned"']
 CODE = {
     1: ["def seed_means … return"],
-    3: ASSIGN_CODE,
-    4: ["centers = clusters.sums … yield"],
-    5: [*ASSIGN_CODE, "if changed == 0 … return"],
+    3: ["labels = clusters.nearest_of", "n_changed = clusters.assign"],
+    4: ["# Move each … yield"],
+    5: ["labels = clusters.nearest_of", "n_changed = clusters.assign", "if n_changed … return"],
 }
 KEEP_CODE = ["labels[seeds] = classes"]
 
