@@ -19,7 +19,9 @@ from clusterlab.course.folder import NOTEBOOKS
 
 from .helpers import METHODS, cloud
 
+MANY_POINTS = cl.MSTClustering(3)
 OTHER_SETTINGS = [
+    MANY_POINTS,
     *(cl.AgglomerativeClustering(linkage=name) for name in ("complete", "centroid")),
     *(cl.GaussianMixture(2, covariance_type=kind) for kind in ("tied", "diag", "spherical")),
     cl.Birch(threshold=0.3, branching_factor=2),
@@ -31,7 +33,8 @@ OTHER_SETTINGS = [
 
 def run_of(method):
     known = {"y": [0, 1] + [-1] * 38, "must_link": [(0, 1)], "cannot_link": [(2, 3), (0, 3)]}
-    return method.steps(cloud(40, 2), **{name: known[name] for name in method.guided_by})
+    X = cloud(600 if method is MANY_POINTS else 40, 2)
+    return method.steps(X, **{name: known[name] for name in method.guided_by})
 
 
 @pytest.mark.parametrize("method", METHODS + OTHER_SETTINGS, ids=repr)

@@ -1,59 +1,51 @@
 """Link all the points by the minimum spanning tree, and remove its
 k − 1 longest edges. A piece is a group of points that edges connect.
-The k pieces that are left are the clusters of single link.
+The shortest edge that leaves any piece is always in that tree.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from ...core.compiling import kernel
-from ...core.numeric import Bools, Floats, Ints
-from ...search.outgoing import EdgeSearch, shortest_first
+from ...core.numeric import Floats, Ints
+from .edges import is_shorter, join
+from .outgoing import EdgeSearch
+from .outside import Outside, closest_to_tree, move_into_tree
 
 
-def span(n: int, search: EdgeSearch) -> tuple[Ints, Floats]:
-    """The shortest edge from a piece to any other is in the tree. Here
-    all pieces add theirs at once; the player shows them shortest first.
+@kernel  # compiled, for speed
+def prim(outside: Outside) -> Iterator[tuple[int, int, float]]:
+    """Prim's method: grow one piece, the tree, a point at a time."""
+    # For each point outside: its nearest tree point, and the distance.
+    nearest, to_tree = outside.nearest, outside.to_tree
+    i = 0  # start with the first point
+    for n_left in range(len(outside.points) - 1, 0, -1):
+        newest, distances = move_into_tree(outside, i, n_left)
+        for q in range(n_left):  # the newest point may be nearer
+            nearer = is_shorter(distances[q], newest, to_tree[q], nearest[q])
+            nearest[q] = newest if nearer else nearest[q]
+            to_tree[q] = min(to_tree[q], distances[q])
+        i = closest_to_tree(outside, n_left)
+        yield nearest[i], outside.points[i], to_tree[i]  # the new edge
+
+
+def boruvka(n: int, search: EdgeSearch) -> Iterator[tuple[Ints, Floats]]:
+    """Borůvka's method builds the same tree, but all the pieces grow
+    at once. It is used for many points in few dimensions.
     """
     piece_of = np.arange(n)  # no edges yet: point p is in piece p
-    tree = []
     while piece_of.min() != piece_of.max():  # two or more pieces
         # Each round at least halves the number of pieces.
         edges, lengths = search.shortest_edge_from_each(piece_of)
+        # An edge is not added if its two ends are connected already.
         piece_of, added = join(piece_of, edges)
-        tree.append((edges[added], lengths[added]))
-    return shortest_first(tree)  # all its edges, and their lengths
+        yield edges[added], lengths[added]
 
 
 def cut(edges: Ints, k: int) -> Ints:
-    """Each point's cluster, given the sorted edges from `span`."""
+    """Each point's cluster, from the tree's edges, shortest first."""
     n = len(edges) + 1
     kept = edges[: n - k]  # remove the k − 1 longest
     clusters, _ = join(np.arange(n), kept)  # each piece is a cluster
     return clusters
-
-
-@kernel  # compiled, for speed
-def join(piece_of: Ints, edges: Ints) -> tuple[Ints, Bools]:
-    """Each point's new piece, and which edges joined two pieces."""
-    merged_into = np.arange(len(piece_of))  # at first, each into itself
-    added = np.zeros(len(edges), dtype=np.bool_)
-    for e in range(len(edges)):  # an edge is a pair of points
-        a = follow(merged_into, piece_of[edges[e, 0]])
-        b = follow(merged_into, piece_of[edges[e, 1]])
-        if a != b:  # otherwise the edge would close a cycle
-            merged_into[b] = a
-            added[e] = True
-    new_piece_of = piece_of.copy()
-    for point in range(len(piece_of)):
-        new_piece_of[point] = follow(merged_into, piece_of[point])
-    return new_piece_of, added
-
-
-@kernel
-def follow(merged_into: Ints, piece: int) -> int:
-    """Follow the merges, to the piece that now contains this one."""
-    while merged_into[piece] != piece:
-        # For speed, store a short cut that skips one merge.
-        merged_into[piece] = merged_into[merged_into[piece]]
-        piece = merged_into[piece]
-    return piece

@@ -9,8 +9,8 @@ from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ..trees import TreeMethod
 from . import algorithm
-from .spanning import spanning_tree
-from .story import CODE, PSEUDOCODE, MSTStep
+from .spanning import has_index, spanning_tree
+from .story import BORUVKA_CODE, CODE, PSEUDOCODE, MSTStep
 
 
 class MSTClustering(TreeMethod):
@@ -59,3 +59,6 @@ class MSTClustering(TreeMethod):
         self.labels_ = number_by_first_row(algorithm.cut(edges, k))
         self.tree_, self.n_clusters_ = tree, k
         self.edges_, self.lengths_ = edges.copy(), lengths.copy()
+
+    def code_of(self, step: Step) -> list[str]:
+        return (BORUVKA_CODE if has_index(step.data, self.metric) else CODE)[step.line]

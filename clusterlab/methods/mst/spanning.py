@@ -1,4 +1,4 @@
-"""The minimum spanning tree of some data, by Borůvka's method, for all that need it."""
+"""The minimum spanning tree of some data, for all that need it."""
 
 import numpy as np
 
@@ -6,8 +6,10 @@ from ...core.data import Data
 from ...core.numeric import Floats, Ints
 from ...measures.pairwise import require_comparable
 from ...search.neighbors import MAX_DIMENSIONS
-from ...search.outgoing import EdgeSearch
-from .algorithm import span
+from .algorithm import boruvka, prim
+from .edges import shortest_first
+from .outgoing import EdgeSearch
+from .outside import all_outside
 
 
 def spanning_tree(data: Data, metric: str, cores: Floats | None = None) -> tuple[Ints, Floats]:
@@ -17,8 +19,18 @@ def spanning_tree(data: Data, metric: str, cores: Floats | None = None) -> tuple
     """
     if metric == "euclidean":
         require_spannable(data)
-    search = EdgeSearch(data, metric, np.zeros(len(data)) if cores is None else cores)
-    return span(len(data), search)
+    cores = np.zeros(len(data)) if cores is None else cores
+    if has_index(data, metric):
+        rounds = boruvka(len(data), EdgeSearch(data, cores))
+        return shortest_first(*map(np.concatenate, zip(*rounds)))
+    added: Floats = np.fromiter(prim(all_outside(data, metric, cores)), (float, 3))
+    return shortest_first(added[:, :2].astype(np.int64), added[:, 2])
+
+
+def has_index(data: Data, metric: str) -> bool:
+    """Whether a k-d tree finds the edges sooner than Prim's method."""
+    d = data.dimensions
+    return metric == "euclidean" and d <= MAX_DIMENSIONS and len(data) > max(500, 3**d)
 
 
 def require_spannable(data: Data) -> None:

@@ -15,12 +15,12 @@ PSEUDOCODE = (
     "each piece is a cluster",
 )
 CODE = {
-    1: ["piece_of = np.arange(n)"],
-    2: ["while piece_of.min()"],
-    3: ["edges, lengths = … tree.append(", "if a != b … added[e] ="],
+    1: ["i = 0"],
+    3: ["for n_left in … # the new edge"],
     4: ["kept = edges"],
     5: ["clusters, _ = … return clusters"],
 }
+BORUVKA_CODE = CODE | {1: ["piece_of = np.arange(n)"], 3: ["while piece_of … yield edges"]}
 
 
 @record

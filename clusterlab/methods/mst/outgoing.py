@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.compiling import kernel
-from ..core.data import Data
-from ..core.numeric import TIE, Bools, Floats, Ints
-from ..core.threads import in_parallel, pieces
-from ..measures.columns import measure
-from ..measures.pairwise import square
-from .neighbors import MAX_DIMENSIONS, kd_tree
+from ...core.compiling import kernel
+from ...core.data import Data
+from ...core.numeric import TIE, Bools, Floats, Ints
+from ...core.threads import in_parallel, pieces
+from ...measures.columns import measure
+from ...search.neighbors import kd_tree
+from .edges import is_shorter
 
 MIXED = -1
-MAX_BOXED = 24  # in more dimensions, testing the boxes of a k-d tree costs more than it saves
+LISTED = 4  # edges from each point
 MAX_COMPARED = 100_000  # with more points, a search of the k-d tree still reads fewer than this
 
 
@@ -38,20 +38,12 @@ class EdgeSearch:
     An edge is at least as long as the `cores` of both its ends.
     """
 
-    def __init__(self, data: Data, metric: str, cores: Floats) -> None:
-        n, self.is_matrix = len(data), metric != "euclidean"
-        if self.is_matrix or data.dimensions > MAX_BOXED:  # one box holds every point
-            self.table = square(data, metric) if self.is_matrix else data.values.T.copy()
-            self.rows = np.arange(n)
-            self.tree = np.array([0]), np.array([n]), np.empty((2, 1, 0))
-        else:
-            index = kd_tree(data)
-            self.table, self.rows = index.table, index.rows
-            self.tree = index.starts, index.ends, index.corners
+    def __init__(self, data: Data, cores: Floats) -> None:
+        index = kd_tree(data)
+        self.table, self.rows = index.table, index.rows
+        self.tree = index.starts, index.ends, index.corners
         self.cores = cores[self.rows]  # from here on, arrays are in the order of `rows`
-        # Longer lists pay where a search reads most of the points.
-        listed = 16 if self.is_matrix or data.dimensions > MAX_DIMENSIONS else 4
-        self.ends, self.lengths = np.tile(self.rows[:, None], listed), np.zeros((n, listed))
+        self.ends, self.lengths = np.tile(self.rows[:, None], LISTED), np.zeros((len(data), LISTED))
         self.box_limits = self._box_minima(self.rows), self._box_minima(self.cores)
 
     def shortest_edge_from_each(self, piece_of: Ints) -> tuple[Ints, Floats]:
@@ -67,8 +59,8 @@ class EdgeSearch:
     def _renew_lists(self, points: Ints, piece: Ints) -> None:
         lowest, highest = self._box_minima(piece), -self._box_minima(-piece)
         boxes = Boxes(*self.tree, *self.box_limits, np.where(lowest == highest, lowest, MIXED))
-        space = self.table, self.is_matrix, boxes, self.rows, self.cores, piece
-        cost = min(len(piece), MAX_COMPARED) * (4 if self.is_matrix else len(self.table) + 4)
+        space = self.table, boxes, self.rows, self.cores, piece
+        cost = min(len(piece), MAX_COMPARED) * (len(self.table) + 4)
         in_parallel(
             lambda part: _list_edges(*space, points[part], self.ends, self.lengths),
             pieces(len(points), cost),
@@ -77,16 +69,6 @@ class EdgeSearch:
     def _box_minima(self, values: np.ndarray) -> np.ndarray:
         ranges = np.ravel(self.tree[:2], order="F")
         return np.minimum.reduceat(np.append(values, 0), ranges)[::2].copy()
-
-
-def shortest_first(groups: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
-    """Put groups of edges and their lengths together, and sort them."""
-    no_edges = np.empty((0, 2), dtype=np.int64), np.empty(0)
-    edges, lengths = map(np.concatenate, zip(no_edges, *groups))
-    order = np.argsort(lengths)
-    edges, lengths = edges[order], np.maximum(lengths[order], 0)
-    rank = np.cumsum(np.diff(lengths, prepend=0) > lengths * TIE)  # tied edges share a rank
-    return edges[np.lexsort((edges[:, 1], edges[:, 0], rank))], lengths
 
 
 @kernel
@@ -102,7 +84,7 @@ def _shortest_listed(
         for i, b in enumerate(ends[p]):
             if piece_of[b] != piece:
                 pair, used_up[p] = min(a, b) * n + max(a, b), False
-                if _precedes(lengths[p, i], pair, shortest[piece], pairs[piece]):
+                if is_shorter(lengths[p, i], pair, shortest[piece], pairs[piece]):
                     shortest[piece], pairs[piece] = lengths[p, i], pair
                 break
     for p in range(n):
@@ -113,7 +95,6 @@ def _shortest_listed(
 @kernel
 def _list_edges(
     table: Floats,
-    is_matrix: bool,
     boxes: Boxes,
     rows: Ints,
     cores: Floats,
@@ -130,7 +111,7 @@ def _list_edges(
         stack[0], gaps[0], top = 0, 0, 0
         while top >= 0:
             box, gap, top = stack[top], gaps[top], top - 1
-            might_help = _precedes(gap, boxes.lowest_row[box], lengths[p, last], ends[p, last])
+            might_help = is_shorter(gap, boxes.lowest_row[box], lengths[p, last], ends[p, last])
             if boxes.piece[box] == piece[p] or not might_help:
                 continue
             if 2 * box + 1 < len(boxes.starts):
@@ -142,29 +123,17 @@ def _list_edges(
                     stack[top] = child
                     gaps[top] = max(np.sqrt(squared), cores[p], boxes.least_core[child])
                 a, b, lowest_row = top - 1, top, boxes.lowest_row
-                if _precedes(gaps[a], lowest_row[stack[a]], gaps[b], lowest_row[stack[b]]):
+                if is_shorter(gaps[a], lowest_row[stack[a]], gaps[b], lowest_row[stack[b]]):
                     stack[a], stack[b], gaps[a], gaps[b] = stack[b], stack[a], gaps[b], gaps[a]
                 continue
             start, size = boxes.starts[box], boxes.ends[box] - boxes.starts[box]
             limit = (lengths[p, last] * (1 + TIE)) ** 2
-            if is_matrix:
-                for q in range(size):
-                    buffer[q] = table[p, q] ** 2
-            else:
-                measure(table, p, table, start, buffer[:size])
+            measure(table, p, table, start, buffer[:size])
             for q in range(start, start + size):
                 if buffer[q - start] <= limit and piece[q] != piece[p]:
-                    distance = table[p, q] if is_matrix else np.sqrt(buffer[q - start])
-                    length, i = max(distance, cores[p], cores[q]), last
-                    while i >= 0 and _precedes(length, rows[q], lengths[p, i], ends[p, i]):
+                    length, i = max(np.sqrt(buffer[q - start]), cores[p], cores[q]), last
+                    while i >= 0 and is_shorter(length, rows[q], lengths[p, i], ends[p, i]):
                         if i < last:
                             ends[p, i + 1], lengths[p, i + 1] = ends[p, i], lengths[p, i]
                         ends[p, i], lengths[p, i], i = rows[q], length, i - 1
                     limit = (lengths[p, last] * (1 + TIE)) ** 2
-
-
-@kernel
-def _precedes(length: float, number: int, other_length: float, other_number: int) -> bool:
-    """Whether one edge is shorter than another, or ties with it and has the lower number."""
-    is_as_short = length <= other_length * (1 + TIE)
-    return length * (1 + TIE) < other_length or (is_as_short and number < other_number)
