@@ -45,6 +45,16 @@ def first_highest(values: Floats) -> int:
     return first_lowest(-values)
 
 
+def visible_moves(old: Floats, new: Floats, extent: float) -> Floats:
+    """|new − old|, or 0 where that is only rounding error for data of this extent.
+
+    >>> visible_moves(np.array([0.3, 1]), np.array([0.1 + 0.2, 3]), 5).tolist()
+    [0.0, 2.0]
+    """
+    moves = abs(new - old)
+    return np.where(moves > 1e-13 * extent, moves, 0)
+
+
 def cheapest(costs: Floats, within: float = TIE) -> Ints:
     """The indices that tie for the lowest cost. A cost below 0 counts as 0."""
     return np.flatnonzero(costs <= max(costs.min(), 0) * (1 + within))

@@ -9,19 +9,6 @@ from ..core.numeric import TIE, Floats, first_lowest
 from ..core.words import listed, sentence
 from ..search.seeding import given_centers
 
-BLOCK = 50_000  # about this many numbers fit in the processor's cache
-
-
-def columns_of(data: Data) -> Floats:
-    """The points as dimensions × points. NumPy is fastest when the last axis is long."""
-    return data.remember("local columns", lambda: np.ascontiguousarray(data.local.T))
-
-
-def blocks(n: int, numbers_per_point: int) -> list[slice]:
-    """Slices of n points, each small enough for the cache."""
-    size = max(BLOCK // numbers_per_point, 64)
-    return [slice(start, start + size) for start in range(0, n, size)]
-
 
 def distinct_centers(init: Any, k: int, data: Data, parameter: str) -> Floats:
     """The user's starting centres, relative to `data.origin`. No two may be equal."""

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.numeric import Floats, Ints
+from ..core.numeric import Floats, Ints, first_highest, visible_moves
 from ..core.run import Run
 from ..core.words import decimals, number
-from .centers import is_visible_move, longest_move, position_form, to_scale, worth_asking
+from .centers import is_visible_move, position_form, to_scale, worth_asking
 from .forms import Number
 from .mistakes import CRISP
 from .question import Question
@@ -30,11 +30,11 @@ def center_to_ask_about(step: Any, run: Run, index: int) -> tuple[int, int] | No
     """The centre that moves furthest, and the column in which it does, if that is worth asking."""
     if step.refills or not worth_asking(step.round):
         return None
-    previous = run[index - 1].centers
-    c, move = longest_move(previous, step.centers)
-    if move < 0.005 * step.data.extent and step.round > 1:
+    moves = visible_moves(run[index - 1].centers, step.centers, step.data.extent)
+    c = first_highest(lengths := np.linalg.norm(moves, axis=1))
+    if lengths[c] < 0.005 * step.data.extent and step.round > 1:
         return None
-    return c, int(abs(step.centers[c] - previous[c]).argmax())
+    return c, first_highest(moves[c])
 
 
 def ask_weighted_mean(

@@ -1,37 +1,51 @@
-"""Fuzzy c-means: k-means, but each point is partly in every cluster.
+"""Fuzzy c-means is like k-means, but a point is partly in each cluster.
 
-The membership u[c, i] says how much of point i is in cluster c. The
-fuzzifier m is above 1: the larger it is, the more equal the shares.
-Neither step can raise J = Σ uᵐ × distance².
+The membership u[c, i], from 0 to 1, is how much point i belongs to
+cluster c. Neither step can raise the cost J = Σ uᵐ × distance².
 """
 
-from collections.abc import Iterator
-from typing import Any
+from itertools import count
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ...core.numeric import Floats
-from .zeros import NO_WEIGHT, inverse, refill_empty
+from ..centers import Events
+from .zeros import divide, refill_empty  # divide(a, b) is a / b; 0 / 0 is 1
 
 
-def fuzzy_c_means(points: Floats, centers: Floats, m: float) -> Iterator[Any]:
-    while True:  # until the memberships stop changing
-        # Share each point among the centres.
+def fuzzy_c_means(
+    points: Floats,  # a row for each point
+    centers: Floats,  # the starting centres, as from k-means++
+    m: float,  # above 1; a larger m makes the memberships more equal
+    tol: float,  # a change in u of at most this does not count
+) -> Events:
+    """Each `yield` reports a step, which the player then shows."""
+    u: Floats = np.zeros((len(centers), len(points)))
+    for round in count(1):  # 1, 2, 3, …
+        # Find the memberships, from the squared distances.
         squared = cdist(centers, points, "sqeuclidean")
-        u = memberships(squared, m)
+        old_u, u = u, memberships(squared, m)
         weights = u**m
-        yield u, (weights * squared).sum()  # the memberships, and J
+        J = (weights * squared).sum()
+        change = abs(u - old_u).max()
+        yield "assigned", (J, change)
+        if round > 1 and change <= tol:
+            return
 
         # Move each centre to the weighted mean of all the points.
-        totals = np.maximum(weights.sum(axis=1), NO_WEIGHT)  # never 0
-        means = weights @ points / totals[:, None]
-        # A centre with no weight goes to the worst-fitted point.
-        centers, refills = refill_empty(points, means, totals, squared)
-        yield centers, totals, refills
+        totals = weights.sum(axis=1)  # one for each centre
+        centers = divide(weights @ points, totals[:, None])
+        # An addition: a centre whose total is 0 has no mean, so put
+        # it on the point that is furthest from its nearest centre.
+        refills = refill_empty(centers, totals, points, squared)
+        yield "moved", (centers, totals, refills)
 
 
 def memberships(squared: Floats, m: float) -> Floats:
     """u is proportional to (1 / distance²) to the power 1 / (m − 1)."""
-    closeness = inverse(squared) ** (1 / (m - 1))
-    return closeness / closeness.sum(axis=0)  # a point's shares add up to 1
+    # Use `nearest` in place of the 1, so that the power cannot become
+    # too large for a float. It cancels in the last line.
+    nearest = squared.min(axis=0)  # each point's smallest distance²
+    closeness = divide(nearest, squared) ** (1 / (m - 1))
+    return closeness / closeness.sum(axis=0)  # a point's u add up to 1

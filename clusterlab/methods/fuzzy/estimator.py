@@ -23,7 +23,6 @@ from .algorithm import fuzzy_c_means
 from .story import (
     CODE,
     PSEUDOCODE,
-    REFILL_CODE,
     Assigned,
     FuzzyStep,
     Moved,
@@ -101,23 +100,25 @@ class FuzzyCMeans(KMeansLike):
         self.partition_coefficient_ = float(np.einsum("ic,ic", u, u) / len(data))
 
     def _rounds(self, data: Data, centers: Floats, m: float) -> Iterator[Assigned | Moved]:
-        loop = fuzzy_c_means(data.local, centers, m)
-        run = partial(interruptible, operations=round_operations(data.local, centers))
-        u, objective = run(loop.__next__)
-        yield Assigned(data, centers, 1, None, m, float(objective), float(u.max()))
+        loop = fuzzy_c_means(data.local, centers, m, self.tol)
+        advance = partial(interruptible, loop.__next__, round_operations(data.local, centers))
+        _, (objective, change) = advance()
+        yield Assigned(data, centers, 1, None, m, float(objective), float(change))
         for round in range(1, self.max_iter + 1):
-            previous, (centers, totals, refills) = centers, run(loop.__next__)
+            previous, (_, (centers, totals, refills)) = centers, advance()
             yield Moved(data, centers, round, previous, refills, m, float(objective), totals)
-            old, (u, objective) = u, run(loop.__next__)
-            change = run(partial(_largest_change, old, u))
+            _, (objective, change) = advance()
             stop = reason_to_stop(False, change <= self.tol, round == self.max_iter)
-            yield Assigned(data, centers, round + 1, stop, m, float(objective), change)
+            yield Assigned(data, centers, round + 1, stop, m, float(objective), float(change))
             if stop:
                 return
 
     def code_of(self, step: Step) -> list[str]:
-        refilled = isinstance(step, Moved) and step.refills
-        return super().code_of(step) + (REFILL_CODE if refilled else [])
+        if isinstance(step, Moved) and step.refills:
+            return [*CODE[4], "# An addition … = refill_empty"]
+        if isinstance(step, Assigned) and step.stop == "tol":
+            return ["if round > 1 … return", *CODE[5]]
+        return super().code_of(step)
 
     def predict_proba(self, X: Any) -> Floats:
         """The memberships of the points in X, as points × clusters."""
@@ -148,9 +149,3 @@ class FuzzyCMeans(KMeansLike):
 
     def _given_centers(self, data: Data) -> Floats:
         return distinct_centers(self.init, self.n_clusters, data, "init")
-
-
-def _largest_change(old: Floats, new: Floats) -> float:
-    """It overwrites `old`."""
-    old -= new
-    return float(np.abs(old, out=old).max())

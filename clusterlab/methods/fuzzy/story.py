@@ -18,14 +18,13 @@ PSEUDOCODE = (
     "  move each to its weighted mean",
     "until the memberships stop changing",
 )
-MEMBERSHIP_CODE = ["# Share each … yield u", "def memberships … return closeness"]
+MEMBERSHIP_CODE = ["# Find the … change = abs", "nearest = squared … return closeness"]
 CODE = {
-    1: ["def fuzzy_c_means"],
+    1: ["def fuzzy_c_means … # the starting"],
     3: MEMBERSHIP_CODE,
-    4: ["# Move each … means = "],
-    5: ["while True", *MEMBERSHIP_CODE],
+    4: ["# Move each … centers = divide"],
+    5: MEMBERSHIP_CODE,
 }
-REFILL_CODE = ["# A centre with … = refill_empty"]
 
 
 def round_operations(points: Floats, centers: Floats) -> int:

@@ -7,31 +7,28 @@ from ...core.numeric import Floats
 from ..centers import refill
 from ..narration import Refills
 
-NO_WEIGHT = 1e-250
+NO_WEIGHT = 1e-250  # a total below this counts as 0
 
 
-def inverse(squared: Floats) -> Floats:
-    """1 / squared, with each column scaled so that its largest is 1, even at distance 0.
+def divide(a: Floats, b: Floats) -> Floats:
+    """a / b, but 1 where b is 0.
 
-    >>> inverse(np.array([[2.0, 0], [8, 5]])).tolist()
+    >>> divide(np.array([2.0, 0]), np.array([[2.0, 0], [8, 5]])).tolist()
     [[1.0, 1.0], [0.25, 0.0]]
     """
-    nearest = squared.min(axis=0)
-    if nearest.min() > 0:
-        return nearest / squared
-    return np.divide(nearest, squared, out=np.ones_like(squared), where=squared > 0)
+    if b.min() > 0:
+        return a / b
+    return np.divide(a, b, out=np.ones(np.broadcast(a, b).shape), where=b > 0)
 
 
-def refill_empty(
-    points: Floats, means: Floats, totals: Floats, squared: Floats
-) -> tuple[Floats, Refills]:
-    """Move each mean whose total weight is 0 to the point that is furthest from every centre."""
-    if totals.min() > NO_WEIGHT:
-        return means, {}
+def refill_empty(centers: Floats, totals: Floats, points: Floats, squared: Floats) -> Refills:
+    """Move each centre whose total weight is 0 to the point that is furthest from every centre."""
+    if totals.min() >= NO_WEIGHT:
+        return {}
     errors = squared.min(axis=0)
 
     def give(row: int, cluster: int) -> None:
-        means[cluster] = points[row]
+        centers[cluster] = points[row]
         np.minimum(errors, cdist(points[[row]], points, "sqeuclidean")[0], out=errors)
 
-    return means, refill(totals <= NO_WEIGHT, lambda: errors, give)
+    return refill(totals < NO_WEIGHT, lambda: errors, give)

@@ -1,58 +1,76 @@
-"""EM fits a mixture of Gaussians, by two steps that take turns.
-
-X has a column for each point. The responsibility r[c, i] is the
-probability that point i came from Gaussian c.
+"""EM fits a mixture: k Gaussians, each with a weight, a mean and a
+covariance. The responsibility r[c, i] is the probability that point i
+came from Gaussian c. The E-step finds r; the M-step fits the Gaussians.
 """
 
-import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
 from ...core.numeric import Floats
-from .gaussians import Family, Mixture, in_blocks, refill_empty, scaled_exp
-from .sums import dot, summed_in_blocks, weighted_squares
+from . import sums  # long sums over the points, made quick
+from .gaussians import Family, Mixture, refill_empty, stopped_rising
 
 
-def em(X: Floats, mixture: Mixture) -> Iterator[tuple[Mixture, Floats, float]]:
-    for round in itertools.count(1):  # until the likelihood stops rising
+def em(
+    X: Floats,  # a row for each point
+    mixture: Mixture,  # the start: by default, from k-means's clusters
+    tol: float,  # a rise of less than this does not count
+) -> Iterator[tuple[Mixture, Floats, list[float]]]:
+    history = []  # each round's log-likelihood, per point
+    while True:
         r, log_likelihoods = e_step(X, mixture)
-        yield mixture, r, float(log_likelihoods.sum())
+        history.append(float(log_likelihoods.mean()))
+        yield mixture, r, history  # for the player to show
+        if stopped_rising(history, tol):
+            return
         mixture = m_step(X, r, mixture.family)
-        if round == 1:  # an unused Gaussian goes to the worst-fitted point
+        if len(history) == 1:  # an addition, to repair a bad start:
+            # move any Gaussian of weight 0 to the least likely point.
             mixture = refill_empty(X, mixture, log_likelihoods)
 
 
-@in_blocks  # a block of points at a time, for speed
 def e_step(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
-    """Bayes' rule: r is weight × density, divided by the point's total."""
-    squared = mixture.mahalanobis(X)  # (x − mean)ᵀ covariance⁻¹ (x − mean)
-    constant = len(X) * np.log(2 * np.pi) + mixture.log_determinants
-    log_densities = -0.5 * (constant[:, None] + squared)
-    log_weighted = np.log(mixture.weights[:, None]) + log_densities
-    weighted, log_scale = scaled_exp(log_weighted)  # exp, without underflow
-    total = weighted.sum(axis=0)
-    return weighted / total, np.log(total) + log_scale
+    """Bayes' rule. It uses logs, because a tiny density rounds to 0."""
+    log_products = []  # product = a Gaussian's weight × its density
+    for c, weight in enumerate(mixture.weights):
+        log_products.append(np.log(weight) + log_density(X, mixture, c))
+    # A point's likelihood is the total of its k products,
+    # and its responsibilities are r = product / total.
+    r, log_likelihoods = sums.divide_by_totals(log_products)
+    return r, log_likelihoods
+
+
+def log_density(X: Floats, mixture: Mixture, c: int) -> Floats:
+    """The log of Gaussian c's density, at each point x."""
+    d = X.shape[1]  # the number of dimensions
+    log_det = mixture.log_determinants[c]  # of the covariance matrix
+    # The squared distance (x − mean)ᵀ covariance⁻¹ (x − mean):
+    squared = mixture.squared_mahalanobis(X, c)
+    return -0.5 * (d * np.log(2 * np.pi) + log_det + squared)
 
 
 def m_step(X: Floats, r: Floats, family: Family) -> Mixture:
-    """Fit each Gaussian to all the points, weighted by its row of r."""
-    counts = r.sum(axis=1)
-    weights = counts / counts.sum()
-    means = dot(r, X.T) / counts[:, None]
-    if family.full_covariance:  # a matrix, so that the Gaussian can tilt
-        covariances = scatter(X, means, r)
-        covariances /= counts[:, None, None]
-    else:  # only its diagonal, the variances: Σ r (x − mean)² / Σ r
-        covariances = weighted_squares(X, means, r) / counts[:, None]
-    if family.covariance_type == "tied":  # the same for every Gaussian
-        covariances[:] = sum(w * c for w, c in zip(weights, covariances))
-    if family.covariance_type == "spherical":  # the same in each direction
+    """Fit each Gaussian c to all the points x, weighted by r[c].
+
+    `family` says which covariances are allowed.
+    """
+    sizes = r.sum(axis=1)  # Σ r: how many points each Gaussian has
+    weights = sizes / sizes.sum()
+    means = sums.dot(r, X) / sizes[:, None]  # Σ r x / Σ r
+
+    shape = family.covariance_type  # the user's choice
+    if shape in ("full", "tied"):
+        # A matrix for each Gaussian: Σ r (x − mean)(x − mean)ᵀ / Σ r
+        covariances = sums.weighted_covariances(X, means, r)
+    else:  # "diag" or "spherical"
+        # Only a variance for each column: Σ r (x − mean)² / Σ r
+        covariances = sums.weighted_variances(X, means, r)
+    if shape == "tied":  # all Gaussians get the average matrix
+        covariances[:] = sum(w * m for w, m in zip(weights, covariances))
+    if shape == "spherical":  # all columns get the average variance
         covariances[:] = covariances.mean(axis=1, keepdims=True)
-    return family.mixture(weights, means, covariances)  # with a variance floor
 
-
-@summed_in_blocks
-def scatter(X: Floats, means: Floats, r: Floats) -> Floats:
-    offsets = np.sqrt(r[:, None]) * (X - means[:, :, None])
-    return offsets @ offsets.mT  # Σ r (x − mean)(x − mean)ᵀ, for each mean
+    # An addition: this raises any variance that is below a small
+    # minimum, so that no Gaussian can shrink to a single point.
+    return family.mixture(weights, means, covariances)

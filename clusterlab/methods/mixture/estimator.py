@@ -20,20 +20,12 @@ from ...search.nearest import assigned
 from ...search.seeding import given_centers, plus_plus, random_rows, sklearn_generator
 from ..centers import TOL, CentersMethod, k_parameter, reason_to_stop
 from ..kmeans.estimator import KMeans
-from ..soft import blocks, columns_of, distinct_centers
+from ..soft import distinct_centers
 from . import algorithm
 from .algorithm import e_step, em, m_step
-from .gaussians import Family, Mixture, min_variances, zeros
-from .story import (
-    CODE,
-    COVARIANCE_CODE,
-    PSEUDOCODE,
-    REFILL_CODE,
-    EStep,
-    MixtureStep,
-    MStep,
-    Started,
-)
+from .gaussians import Family, Mixture, min_variances, stopped_rising
+from .story import CODE, COVARIANCE_CODE, PSEUDOCODE, EStep, MixtureStep, MStep, Started
+from .sums import blocks, points_of, zeros
 
 COVARIANCE_TYPE = Rule(options=["full", "tied", "diag", "spherical"])
 INIT_PARAMS = Rule(options=["kmeans", "k-means++", "random_from_data"])
@@ -117,7 +109,7 @@ class GaussianMixture(CentersMethod):
     def _run(self, data: Data) -> Iterator[MixtureStep]:
         self._require_memory(data)
         require_distinct_rows(data, self.n_components, "n_components")
-        minimum = min_variances(columns_of(data), self.reg_covar)
+        minimum = min_variances(points_of(data), self.reg_covar)
         if self.covariance_type == "spherical":
             minimum[:] = minimum.mean()
         family = Family(self.covariance_type, minimum)
@@ -153,26 +145,24 @@ class GaussianMixture(CentersMethod):
 
     def _rounds(self, data: Data, mixture: Mixture) -> Iterator[tuple[MixtureStep, Floats]]:
         """Each step until EM stops, with the latest responsibilities."""
-        rounds, gain = em(columns_of(data), mixture), np.inf
-        mixture, r, likelihood = next(rounds)
-        yield EStep(data, mixture, 1, likelihood, None), r
-        for round in range(1, self.max_iter + 1):
-            previous, before = mixture, likelihood
-            mixture, r, likelihood = next(rounds)
-            yield MStep(data, mixture, round, likelihood, previous, before), r
-            last_gain, gain = gain, abs(likelihood - before) / len(data)
-            # While the gains grow, EM is leaving a plateau, not nearing a maximum.
-            converged = max(gain, last_gain) < self.tol and gain <= last_gain + TIE
-            stop = reason_to_stop(False, converged, round == self.max_iter)
+        before = np.nan
+        for round, (latest, r, history) in enumerate(em(points_of(data), mixture, self.tol)):
+            likelihood = history[-1] * len(data)
+            if round:
+                yield MStep(data, latest, round, likelihood, mixture, before), r
+            mixture, before = latest, likelihood
+            stop = reason_to_stop(False, stopped_rising(history, self.tol), round == self.max_iter)
             yield EStep(data, mixture, round + 1, likelihood, stop), r
             if stop:
                 return
 
     def code_of(self, step: Step) -> list[str]:
-        if not isinstance(step, MStep):
-            return super().code_of(step)
-        refill = REFILL_CODE if step.refills else []
-        return refill + CODE[4] + COVARIANCE_CODE[self.covariance_type]
+        if isinstance(step, MStep):
+            refill = ["if len(history) … = refill_empty"] if step.refills else []
+            return refill + CODE[4] + COVARIANCE_CODE[self.covariance_type]
+        if isinstance(step, EStep) and step.stop == "tol":
+            return ["if stopped_rising … return", *CODE[5]]
+        return super().code_of(step)
 
     def _first_mixtures(self, data: Data, family: Family) -> Iterator[Mixture]:
         k, rng = self.n_components, generator(self.random_state)
@@ -279,7 +269,7 @@ class GaussianMixture(CentersMethod):
         return (k - 1) + k * d + covariances[self._mixture.family.covariance_type]
 
     def _e_step(self, X: Any) -> tuple[Floats, Floats]:
-        return e_step(np.ascontiguousarray(self._read_local(X).T), self._mixture)
+        return e_step(np.asfortranarray(self._read_local(X)), self._mixture)
 
     def adjusted(self, **changes: Any) -> Self:
         if "covariance_type" in changes:
@@ -294,20 +284,21 @@ def _from_kmeans(data: Data, family: Family, centers: Floats) -> Mixture:
     r = zeros(k, n)
     r[labels, np.arange(n)] = 1
     r[np.bincount(labels, minlength=k) == 0] = 1e-100  # an empty cluster still needs a mean
-    return m_step(columns_of(data), r, family)
+    return m_step(points_of(data), r, family)
 
 
 def _from_means(data: Data, family: Family, means: Floats) -> Mixture:
     """A start: equal, round Gaussians, as wide as the groups of points nearest to these means."""
     (k, d), assign = means.shape, assigned(data.local, means)
     group_means = assign.sums / np.maximum(assign.sizes, 1)[:, None]
-    variance = np.mean((data.local - group_means[assign.labels]) ** 2)
+    X, labels = data.local, assign.labels
+    variance = interruptible(lambda: np.mean((X - group_means[labels]) ** 2), 50 * X.size)
     covariance = variance * (np.eye(d) if family.full_covariance else np.ones(d))
     return family.mixture(np.full(k, 1 / k), means, np.array([covariance] * k))
 
 
 def _labels(r: Floats) -> Ints:
-    return np.concatenate([hard_labels(r.T[block]) for block in blocks(r.shape[1], len(r))])
+    return np.concatenate([hard_labels(r.T[block]) for block in blocks(r.shape[1])])
 
 
 def _checked_array(given: Any, name: str, shape: tuple[int, ...]) -> Floats:

@@ -1,19 +1,15 @@
-"""How EM stores its Gaussians, and keeps them from collapsing. X is dimensions × points."""
+"""How EM stores its Gaussians, and keeps them from collapsing. X has a row for each point."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial, wraps
+from functools import cached_property, partial
 
 import numpy as np
 
-from ...core.numeric import Bools, Floats, Ints
+from ...core.numeric import TIE, Bools, Floats, Ints
 from ...core.threads import interruptible, pieces
 from ..centers import refill
 from ..narration import Refills
-from ..soft import blocks
-from .sums import dot, scaled_squares
-
-LOWEST_LOG = -300.0  # a lower log responsibility could make a component's weight exactly 0
+from .sums import BLOCK, blocks, dot, scaled_squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +39,8 @@ class Family:
                 covariances[part] /= np.outer(unit, unit)
                 decompose = partial(np.linalg.eigh, covariances[part])
                 ratios[part], whiteners[part].mT[:] = interruptible(decompose, 10 * d**3)
+                if (on_a_point := ratios[part, -1] < 1).any():  # its axes are only noise
+                    whiteners[part][on_a_point] = np.eye(d)
                 whiteners[part] /= unit
                 whiteners[part] /= np.sqrt(np.maximum(ratios[part, :, None], 1))
             if tied:
@@ -65,7 +63,7 @@ class Mixture:
     collapsed: Bools  # which components had a variance raised to the minimum
     refills: Refills = field(default_factory=dict)  # which were unused, and moved to which rows
 
-    @property
+    @cached_property
     def log_determinants(self) -> Floats:
         return np.log(self.ratios).sum(axis=1) + np.log(self.family.min_variances).sum()
 
@@ -87,13 +85,14 @@ class Mixture:
             precisions[c] = dot(whitener.T, whitener)
         return precisions
 
-    def mahalanobis(self, X: Floats) -> Floats:
-        """The squared distance from each mean to each point, in standard deviations."""
+    def squared_mahalanobis(self, X: Floats, c: int) -> Floats:
+        """The squared distance from mean c to each point, in standard deviations."""
+        whitener, mean = self.whiteners[c], self.means[c]
         if not self.family.full_covariance:
-            return scaled_squares(X[None], self.means, self.whiteners)
-        whiteners = self.whiteners[:1] if self.family.covariance_type == "tied" else self.whiteners
-        means = np.vecdot(whiteners, self.means[:, None])
-        return scaled_squares(dot(whiteners, X), means, np.ones_like(means))
+            return scaled_squares(X.T, mean, whitener)
+        if len(X) > BLOCK:
+            return np.concatenate([self.squared_mahalanobis(X[part], c) for part in blocks(len(X))])
+        return scaled_squares(dot(whitener, X.T), whitener @ mean, np.ones(len(mean)))
 
     def sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """n new points, one to a row, and their components."""
@@ -105,65 +104,44 @@ class Mixture:
         return points * self.family.min_variances + self.means[labels], labels
 
 
-Formula = Callable[[Floats, Mixture], tuple[Floats, Floats]]
+def stopped_rising(history: list[float], tol: float) -> bool:
+    """Whether the last two rounds each gained less than tol, and the gains are not growing.
 
-
-def in_blocks(e_step: Formula) -> Formula:
-    """Make the E-step take its points in blocks that fit in the processor's cache."""
-
-    @wraps(e_step)
-    def blockwise(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
-        (k, d), n = mixture.means.shape, X.shape[1]
-        r, log_likelihoods = zeros(k, n), np.empty(n)
-        for block in blocks(n, k * d if mixture.family.covariance_type == "full" else k + d):
-            r[:, block], log_likelihoods[block] = e_step(X[:, block].copy(), mixture)
-        return r, log_likelihoods
-
-    return blockwise
-
-
-def zeros(k: int, n: int) -> Floats:
-    """A k × n table, written in pieces: the first write to a large one would delay an interrupt."""
-    table = np.empty((k, n))
-    for rows in pieces(k, 20 * n):
-        table[rows] = 0
-    return table
-
-
-def scaled_exp(logs: Floats) -> tuple[Floats, Floats]:
-    """Replace `logs` by their exp, with each column divided by its largest; and give its log."""
-    highest = logs.max(axis=0, initial=-1e300)  # finite, even if a point's distances overflow
-    logs -= highest
-    return np.exp(logs.clip(LOWEST_LOG, 0, out=logs), out=logs), highest
+    While they grow, EM is leaving a plateau, not nearing a maximum.
+    """
+    if len(history) < 3:
+        return False
+    earlier, latest = abs(history[-2] - history[-3]), abs(history[-1] - history[-2])
+    return max(earlier, latest) < tol and latest <= earlier + TIE
 
 
 def refill_empty(X: Floats, mixture: Mixture, log_likelihoods: Floats) -> Mixture:
     """Move each component that has no weight to a worst-fitted point."""
-    n = X.shape[1]
+    n = len(X)
     empty = mixture.weights * n < 1e-6
     if not empty.any():
         return mixture
     errors = 1 + log_likelihoods.max() - log_likelihoods  # positive, and largest for the worst
 
     def exclude_copies(row: int, component: int) -> None:
-        errors[(X[:, row] == X.T).all(axis=1)] = -1
+        errors[(X[row] == X).all(axis=1)] = -1
 
     refills = refill(empty, lambda: errors, exclude_copies)
     weights, means, covariances = mixture.weights, mixture.means, mixture.covariances()
     for c, row in refills.items():
         covariances[c] = covariances[weights.argmax()]
-        weights[c], means[c] = 1 / n, X[:, row]
+        weights[c], means[c] = 1 / n, X[row]
     refilled = mixture.family.mixture(weights / weights.sum(), means, covariances)
     return replace(refilled, refills=refills)
 
 
 def min_variances(X: Floats, fraction: float) -> Floats:
     """A fraction of each column's variance, not counting the empty space between distant groups."""
-    variances = np.array([column.var() for column in X])
+    variances = np.array([column.var() for column in X.T])
     varies = variances > 1e-290
     if not varies.any():
-        return np.full(len(X), max(fraction, 1e-12))
-    without_gaps = np.array([_width_without_gaps(column) for column in X]) ** 2
+        return np.full(len(variances), max(fraction, 1e-12))
+    without_gaps = np.array([_width_without_gaps(column) for column in X.T]) ** 2
     # Below 1e-12 of the variance, rounding error would decide a component's shape.
     minimum = np.maximum(fraction * np.minimum(variances, without_gaps), 1e-12 * variances)
     return np.where(varies, minimum, minimum[varies].min())

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ...core.numeric import Floats, Ints, hard_labels
+from ...core.numeric import Floats, Ints, first_highest, hard_labels, visible_moves
 from ...core.run import Caption, Step, record
 from ...core.words import count, listed, number
 from ..narration import Refills, Stop, best_start_sentence, move_phrase, refill_sentence, trend
-from ..soft import columns_of, least_certain
+from ..soft import least_certain
 from .algorithm import e_step
 from .gaussians import Mixture
+from .sums import points_of
 
 PSEUDOCODE = (
     "choose k starting Gaussians",
@@ -18,20 +19,19 @@ PSEUDOCODE = (
     "until the likelihood stops rising",
 )
 CODE = {
-    1: ["def em("],
-    3: ["squared = mixture … return weighted", "= e_step("],
-    4: ["counts = r.sum … means = dot", "return family.mixture", "= m_step("],
-    5: ["until the likelihood", "= e_step( … yield mixture"],
+    1: ["def em( … # the start"],
+    3: ["log_products = [] … return r,", "d = X.shape … return -0.5", "= e_step("],
+    4: ["sizes = r.sum … means = sums.dot", "return family.mixture", "= m_step("],
+    5: ["= e_step( … yield mixture"],
 }
-MATRIX_CODE = ["if family.full … /= counts", "def scatter … return offsets"]
-DIAGONAL_CODE = ["only its diagonal … weighted_squares(X"]
+MATRIX_CODE = "if shape in … weighted_covariances"
+DIAGONAL_CODE = 'else:  # "diag" … weighted_variances'
 COVARIANCE_CODE = {
-    "full": MATRIX_CODE,
-    "tied": [*MATRIX_CODE, '== "tied" … sum(w * c'],
-    "diag": DIAGONAL_CODE,
-    "spherical": [*DIAGONAL_CODE, '== "spherical" … covariances.mean'],
+    "full": [MATRIX_CODE],
+    "tied": [MATRIX_CODE, '== "tied" … sum(w * m'],
+    "diag": [DIAGONAL_CODE],
+    "spherical": [DIAGONAL_CODE, '== "spherical" … covariances.mean'],
 }
-REFILL_CODE = ["if round == 1 … = refill_empty"]
 
 
 @record
@@ -62,7 +62,7 @@ class MixtureStep(Step):
     @property
     def memberships(self) -> Floats:
         """The responsibilities, as points × components, that the latest E-step found."""
-        return e_step(columns_of(self.data), self.mixture)[0].T
+        return e_step(points_of(self.data), self.mixture)[0].T
 
     @property
     def labels(self) -> Ints:
@@ -116,7 +116,7 @@ class MStep(MixtureStep):
 
     @property
     def memberships(self) -> Floats:
-        return e_step(columns_of(self.data), self.previous)[0].T
+        return e_step(points_of(self.data), self.previous)[0].T
 
     def caption(self) -> Caption:
         opening = "Fit each Gaussian to its shares."
@@ -126,8 +126,8 @@ class MStep(MixtureStep):
         return 4, "M-step", f"{opening} {self._move()} The log-likelihood {change}."
 
     def _move(self) -> str:
-        moves = np.sum((self.mixture.means - self.previous.means) ** 2, axis=1)
-        c = next(iter(self.refills), int(moves.argmax()))
+        moves = visible_moves(self.previous.means, self.mixture.means, self.data.extent)
+        c = next(iter(self.refills), first_highest(np.sum(moves**2, axis=1)))
         old = self.data.place(self.previous.means[c] + self.data.origin)
         new = self.data.place(self.centers[c])
         if c in self.refills:

@@ -1,73 +1,95 @@
-"""EM's long sums, made quick and interruptible. X is dimensions × points."""
+"""EM's long sums, made quick and interruptible. They are quickest if X comes from `points_of`."""
 
-from collections.abc import Callable
-from functools import partial, reduce, wraps
+from functools import partial, reduce
 from itertools import product
 
 import numpy as np
 
+from ...core.data import Data
 from ...core.numeric import Floats, kernel
 from ...core.threads import interruptible, pieces
 
-MAX_TERMS = 8192  # in one call, which an interrupt leaves to finish in the background
+BLOCK = 8192  # the points in one call, which an interrupt leaves to finish in the background
+LOWEST_LOG = -300.0  # a lower log responsibility could make a component's weight exactly 0
 
-Sum = Callable[[Floats, Floats, Floats], Floats]
+
+def points_of(data: Data) -> Floats:
+    """The points, stored column after column: NumPy is slow on many short rows."""
+    copy = partial(np.asfortranarray, data.local)
+    return data.remember("local by columns", lambda: interruptible(copy, 50 * data.local.size))
+
+
+def blocks(n: int) -> list[slice]:
+    return [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
 
 
 def dot(a: Floats, b: Floats) -> Floats:
     """The matrix product `a @ b`."""
-    if (terms := a.shape[-1]) <= MAX_TERMS:
-        return interruptible(partial(np.matmul, a, b), a.size * b.shape[-1])
-    return reduce(np.add, (dot(a[..., part], b[part]) for part in _parts(terms)))
+    if len(b) <= BLOCK:
+        return interruptible(partial(np.matmul, a, b), len(a) * b.size)
+    return reduce(np.add, (dot(a[:, part], b[part]) for part in blocks(len(b))))
 
 
-def summed_in_blocks(scatter: Sum) -> Sum:
-    """Make a sum of matrices take a block of the points, and a few of the means, at a time."""
+def divide_by_totals(logs: list[Floats]) -> tuple[Floats, Floats]:
+    """From the logs of a table's rows: the table divided by its columns' totals, and their logs.
 
-    @wraps(scatter)
-    def summed(X: Floats, means: Floats, r: Floats) -> Floats:
-        (k, d), n = means.shape, X.shape[1]
-        total, operations = np.zeros((k, d, d)), d * (d + 100) * min(n, MAX_TERMS)
-        for some, part in product(pieces(k, operations), _parts(n)):
-            call = partial(scatter, X[:, part], means[some], r[some, part])
-            total[some] += interruptible(call, operations)
-        return total
-
-    return summed
-
-
-def _parts(n: int) -> list[slice]:
-    return [slice(start, start + MAX_TERMS) for start in range(0, n, MAX_TERMS)]
-
-
-@kernel
-def scaled_squares(X: Floats, means: Floats, scales: Floats) -> Floats:
-    """Σ ((x − mean) × scale)² over the dimensions, as means × points.
-
-    X is a stack: one version of the points for each mean, or one for all.
+    >>> table, log_totals = divide_by_totals([np.log([1, 4]), np.log([3, 4])])
+    >>> table.round(2).tolist(), np.exp(log_totals).round(2).tolist()
+    ([[0.25, 0.5], [0.75, 0.5]], [4.0, 8.0])
     """
-    versions, d, n = X.shape
-    squares = np.zeros((len(means), n))
-    for c in range(len(means)):
-        for j in range(d):
-            x, mean, scale = X[c % versions, j], means[c, j], scales[c, j]
-            for i in range(n):
-                squares[c, i] += ((x[i] - mean) * scale) ** 2
-    return squares
+    k, n = len(logs), len(logs[0])
+    table, log_totals = zeros(k, n), np.empty(n)
+    for block in blocks(n):
+        part = np.array([row[block] for row in logs])
+        highest = part.max(axis=0, initial=-1e300)  # finite, even if a point's distances overflow
+        part -= highest  # so that a column cannot all round to 0
+        totals = np.exp(part.clip(LOWEST_LOG, 0, out=part), out=part).sum(axis=0)
+        np.divide(part, totals, out=table[:, block])
+        log_totals[block] = np.log(totals) + highest
+    return table, log_totals
 
 
-def weighted_squares(X: Floats, means: Floats, r: Floats) -> Floats:
-    """Σ r (x − mean)² over the points, as means × dimensions."""
-    parts = pieces(len(means), X.size)
-    return np.vstack([_weighted_squares(X, means[some], r[some]) for some in parts])
+def zeros(k: int, n: int) -> Floats:
+    """A k × n table, written in pieces: the first write to a large one would delay an interrupt."""
+    table = np.empty((k, n))
+    for rows in pieces(k, 20 * n):
+        table[rows] = 0
+    return table
 
 
 @kernel
-def _weighted_squares(X: Floats, means: Floats, r: Floats) -> Floats:
-    squares = np.empty(means.shape)
-    for c, j in np.ndindex(means.shape):
-        total = 0.0
-        for i in range(X.shape[1]):
-            total += r[c, i] * (X[j, i] - means[c, j]) ** 2
-        squares[c, j] = total
+def scaled_squares(columns: Floats, mean: Floats, scales: Floats) -> Floats:
+    """Σ ((x − mean) × scale)² for each point x. `columns` is dimensions × points."""
+    squares = np.zeros(columns.shape[1])
+    for j in range(len(columns)):
+        x, middle, scale = columns[j], mean[j], scales[j]
+        for i in range(len(x)):
+            squares[i] += ((x[i] - middle) * scale) ** 2
     return squares
+
+
+def weighted_covariances(X: Floats, means: Floats, r: Floats) -> Floats:
+    """Σ r (x − mean)(x − mean)ᵀ / Σ r over the points: a matrix for each mean."""
+    (k, d), sizes = means.shape, r.sum(axis=1)
+    covariances = np.zeros((k, d, d))
+    for block, c in product(blocks(len(X)), range(k)):
+        offsets = X[block].T - means[c, :, None]
+        offsets *= np.sqrt(r[c, block] / sizes[c])  # a matrix times its own transpose is quickest
+        covariances[c] += dot(offsets, offsets.T)
+    return covariances
+
+
+def weighted_variances(X: Floats, means: Floats, r: Floats) -> Floats:
+    """Σ r (x − mean)² / Σ r over the points, as means × dimensions."""
+    return np.array([_variances(X.T, mean, weights) for mean, weights in zip(means, r)])
+
+
+@kernel
+def _variances(columns: Floats, mean: Floats, r: Floats) -> Floats:
+    squares = np.empty(len(mean))
+    for j in range(len(mean)):
+        total = 0.0
+        for i in range(len(r)):
+            total += r[i] * (columns[j, i] - mean[j]) ** 2
+        squares[j] = total
+    return squares / r.sum()

@@ -1,39 +1,42 @@
-"""X-means: k-means that finds k. It splits clusters, and then merges
-them, as long as the Bayesian information criterion (BIC) rises.
+"""X-means is k-means that finds k. It splits clusters, and keeps the
+model (a result of k-means) with the highest score. The score is BIC,
+the Bayesian information criterion: the fit, minus a penalty for k.
 """
 
-from math import ceil, inf, log, pi
+from math import ceil, inf, log, pi, sqrt
 
 from ..centers import Events
 from .moves import Model, Search, Trial, best_pair, highest
 
 
 def x_means(search: Search, model: Model, max_k: int) -> Events:
-    """`model` is the result of k-means with the least k."""
+    """`search` runs k-means on the points. `model` has the least k."""
     min_k, best = model.k, model
-    far = search.distinct_points**0.5  # the k up to which to look ahead
-    while model.k < max_k and model.k < max(2 * best.k + 6, far):
+    # BIC can fall and then rise again. So, as an addition to the paper,
+    # go on until k is both `enough_k` and well past the best k.
+    enough_k = sqrt(search.distinct_points)  # k is rarely above √N
+    while model.k < max_k and model.k < max(enough_k, well_past(best.k)):
         trials = search.try_splits(model)  # 2-means in each cluster
-        yield "tried", trials
-
-        # Split the clusters whose BIC rises, as far as max_k allows.
+        yield "tried", trials  # each `yield` is for the player to show
         scores = [gain(trial) for trial in trials]
-        wanted = sum(score > 0 for score in scores)
-        if wanted == 0 and model.k < far:
-            # None does, but later splits might: force a third of them.
+        n_splits = sum(score > 0 for score in scores)
+        if n_splits == 0 and model.k < enough_k:
+            # An addition: split a third of the clusters anyway.
             scores = [trial.sse_saved for trial in trials]
-            wanted = ceil(model.k / 3)
-        chosen = highest(scores, min(wanted, max_k - model.k))
+            n_splits = ceil(model.k / 3)
+        # Choose the clusters with the highest scores, up to max_k.
+        chosen = highest(scores, min(n_splits, max_k - model.k))
         if not chosen:
             break
         model = search.split(model, trials, chosen)  # and run k-means
         yield "split", (model, best, chosen)
         if bic(model) > bic(best):
             best = model
-    yield "returned", best
+    yield "best so far", best
 
+    # An addition: merge clusters of the best model while BIC rises.
     while best.k > min_k:
-        pair = best_pair(best)  # whose merger harms the fit least
+        pair = best_pair(best)  # merging these lowers the fit least
         merged = search.merge(best, pair)  # and run k-means
         if bic(merged) <= bic(best):
             yield "rejected", (merged, pair)
@@ -42,27 +45,36 @@ def x_means(search: Search, model: Model, max_k: int) -> Events:
         yield "merged", (best, pair)
 
 
+def well_past(k: int) -> int:
+    return 2 * k + 6  # a rule of thumb: double it, and more if k is small
+
+
 def gain(trial: Trial) -> float:
     """How much a split raises the BIC of one cluster's points."""
-    return bic(trial.halves) - bic(trial.whole) if trial.halves else -inf
+    if trial.halves is None:  # the cluster cannot be split
+        return -inf
+    return bic(trial.halves) - bic(trial.whole)
 
 
 def bic(model: Model) -> float:
-    return log_likelihood(model) - penalty(model)  # higher is better
+    return log_likelihood(model) - penalty(model)
 
 
 def log_likelihood(model: Model) -> float:
-    """Of R points in M dimensions, under K equally wide round Gaussians."""
+    """The fit, if the clusters are round Gaussians of equal variance."""
     R, M, K = model.n_points, model.dimensions, model.k
-    if R == K:  # each point is alone, so there is no variance to estimate
+    if R == K:  # each point is alone, so the variance is unknown
         return -inf
     if model.sse == 0:  # a perfect fit
         return inf
     variance = model.sse / (M * (R - K))
-    mixing = sum(n * log(n / R) for n in model.sizes.tolist() if n > 0)
-    return mixing - R * M / 2 * log(2 * pi * variance) - M * (R - K) / 2
+    # Each point adds the log of its cluster's weight, size / R, and the
+    # log of its density, −M/2 log(2π variance) − distance² / (2 variance).
+    log_weights = sum(n * log(n / R) for n in model.sizes.tolist() if n)
+    distances = M * (R - K) / 2  # equal to Σ distance² / (2 variance)
+    return log_weights - R * M / 2 * log(2 * pi * variance) - distances
 
 
 def penalty(model: Model) -> float:
-    """Each cluster has M + 1 parameters: its centre and its weight."""
+    """log(R) / 2 for each parameter: M per centre, and 1 per weight."""
     return model.k * (model.dimensions + 1) / 2 * log(model.n_points)

@@ -1,4 +1,4 @@
-"""X-means: k-means that finds k, by splitting clusters for as long as BIC rises."""
+"""X-means: k-means that finds k, by splitting clusters and keeping the highest BIC."""
 
 import math
 from collections.abc import Iterator
@@ -112,7 +112,7 @@ class XMeans(Method):
             elif event == "split":
                 (model, best, chosen), stop = value, "far enough"
                 yield Split(data, scaling, model, best, chosen, trials)
-            elif event == "returned":
+            elif event == "best so far":
                 stop = "max_clusters" if model.k >= self.max_clusters else stop
                 yield Returned(data, scaling, value, model, stop)
                 model = value
@@ -128,6 +128,8 @@ class XMeans(Method):
         if isinstance(step, Returned):
             ending = "if not chosen … break" if step.stop == "no split" else "while model.k <"
             return [*CODE[7], ending]
+        if isinstance(step, Split) and bic(step.model) > bic(step.other):
+            return [*super().code_of(step), "if bic(model) > … best = model"]
         if isinstance(step, Merge) and not step.made:
             return ["pair = best_pair … return\n"] if step.pair else ["while best.k >"]
         return super().code_of(step)

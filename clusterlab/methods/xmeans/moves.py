@@ -1,7 +1,6 @@
 """What k-means gives after each move of X-means: a trial split, a split or a merger."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -31,7 +30,7 @@ class Model:
     def dimensions(self) -> int:
         return self.centers.shape[1]
 
-    @cached_property
+    @property
     def n_points(self) -> int:
         return sum(self.sizes.tolist())
 
@@ -53,19 +52,17 @@ class Search:
 
     def __init__(self, X: Floats, distinct_points: int) -> None:
         self.X, self.distinct_points = X, distinct_points
-        self._labels: dict[Model, Ints] = {}  # of the latest model only
         self._trials: dict[bytes, Trial] = {}  # the key is a cluster's rows
 
     def k_means(self, centers: Floats) -> Model:
-        model, labels = _k_means(self.X, centers)
-        self._labels = {model: labels}
+        model, self._labels = _k_means(self.X, centers)
         return model
 
     def try_splits(self, model: Model) -> list[Trial]:
-        """Each cluster's trial. It is not run again for a cluster that has kept its points."""
+        """A trial for each cluster of the latest model. An unchanged cluster keeps its trial."""
         earlier, self._trials = self._trials, {}
         for cluster in range(model.k):
-            (rows,) = (self._labels[model] == cluster).nonzero()
+            (rows,) = (self._labels == cluster).nonzero()
             key = rows.tobytes()
             self._trials[key] = earlier.get(key) or _try_split(self.X, rows)
         return list(self._trials.values())

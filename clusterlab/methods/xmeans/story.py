@@ -23,13 +23,13 @@ PSEUDOCODE = (
     "go back to the k with the best BIC",
     "merge two clusters while BIC rises",
 )
-_SPLIT = ["chosen = highest", "model = search.split", "if bic(model) > … best = model"]
+_SPLIT = ["chosen = highest", "model = search.split", "if bic(model) >"]
 CODE = {
     1: ["def x_means", "min_k, best =", "return log_likelihood"],
     3: ["trials = search", "scores = [gain", "return bic(trial.halves)", "return log_likelihood"],
-    4: ["scores = [gain … wanted = sum", *_SPLIT],
-    5: ["if wanted == 0 … wanted = ceil", *_SPLIT],
-    7: ['yield "returned"'],
+    4: ["scores = [gain … n_splits = sum", *_SPLIT],
+    5: ["if n_splits == 0 … n_splits = ceil", *_SPLIT],
+    7: ['yield "best so far"'],
     8: ["pair = best_pair … if bic(merged)", "best = merged"],
 }
 
