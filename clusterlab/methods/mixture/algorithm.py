@@ -19,7 +19,8 @@ def em(
 ) -> Iterator[tuple[Mixture, Floats, list[float]]]:
     history = []  # each round's log-likelihood, per point
     while True:
-        r, log_likelihoods = e_step(X, mixture)
+        # e_step(X, mixture), but some rows at a time, for speed.
+        r, log_likelihoods = sums.in_blocks(e_step, X, mixture)
         history.append(float(log_likelihoods.mean()))
         yield mixture, r, history  # for the player to show
         if stopped_rising(history, tol):
@@ -35,10 +36,11 @@ def e_step(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
     log_products = []  # product = a Gaussian's weight × its density
     for c, weight in enumerate(mixture.weights):
         log_products.append(np.log(weight) + log_density(X, mixture, c))
-    # A point's likelihood is the total of its k products,
-    # and its responsibilities are r = product / total.
-    r, log_likelihoods = sums.divide_by_totals(log_products)
-    return r, log_likelihoods
+    # Undo the logs. Each point's products are divided by its largest.
+    products, log_largest = sums.scaled_exp(log_products)
+    totals = products.sum(axis=0)  # a point's likelihood, so divided
+    r = products / totals  # so a point's responsibilities add up to 1
+    return r, np.log(totals) + log_largest  # its log-likelihood too
 
 
 def log_density(X: Floats, mixture: Mixture, c: int) -> Floats:

@@ -25,7 +25,7 @@ from . import algorithm
 from .algorithm import e_step, em, m_step
 from .gaussians import Family, Mixture, min_variances, stopped_rising
 from .story import CODE, COVARIANCE_CODE, PSEUDOCODE, EStep, MixtureStep, MStep, Started
-from .sums import blocks, points_of, zeros
+from .sums import blocks, in_blocks, points_of, zeros
 
 COVARIANCE_TYPE = Rule(options=["full", "tied", "diag", "spherical"])
 INIT_PARAMS = Rule(options=["kmeans", "k-means++", "random_from_data"])
@@ -269,7 +269,7 @@ class GaussianMixture(CentersMethod):
         return (k - 1) + k * d + covariances[self._mixture.family.covariance_type]
 
     def _e_step(self, X: Any) -> tuple[Floats, Floats]:
-        return e_step(np.asfortranarray(self._read_local(X)), self._mixture)
+        return in_blocks(e_step, self._read_local(X), self._mixture)
 
     def adjusted(self, **changes: Any) -> Self:
         if "covariance_type" in changes:

@@ -9,7 +9,7 @@ from ...core.numeric import TIE, Bools, Floats, Ints
 from ...core.threads import interruptible, pieces
 from ..centers import refill
 from ..narration import Refills
-from .sums import BLOCK, blocks, dot, scaled_squares
+from .sums import dot, scaled_squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +90,6 @@ class Mixture:
         whitener, mean = self.whiteners[c], self.means[c]
         if not self.family.full_covariance:
             return scaled_squares(X.T, mean, whitener)
-        if len(X) > BLOCK:
-            return np.concatenate([self.squared_mahalanobis(X[part], c) for part in blocks(len(X))])
         return scaled_squares(dot(whitener, X.T), whitener @ mean, np.ones(len(mean)))
 
     def sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:

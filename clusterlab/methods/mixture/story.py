@@ -9,7 +9,7 @@ from ..narration import Refills, Stop, best_start_sentence, move_phrase, refill_
 from ..soft import least_certain
 from .algorithm import e_step
 from .gaussians import Mixture
-from .sums import points_of
+from .sums import in_blocks, points_of
 
 PSEUDOCODE = (
     "choose k starting Gaussians",
@@ -20,9 +20,9 @@ PSEUDOCODE = (
 )
 CODE = {
     1: ["def em( … # the start"],
-    3: ["log_products = [] … return r,", "d = X.shape … return -0.5", "= e_step("],
+    3: ["log_products = [] … return r,", "d = X.shape … return -0.5", "in_blocks("],
     4: ["sizes = r.sum … means = sums.dot", "return family.mixture", "= m_step("],
-    5: ["= e_step( … yield mixture"],
+    5: ["in_blocks( … yield mixture"],
 }
 MATRIX_CODE = "if shape in … weighted_covariances"
 DIAGONAL_CODE = 'else:  # "diag" … weighted_variances'
@@ -62,7 +62,7 @@ class MixtureStep(Step):
     @property
     def memberships(self) -> Floats:
         """The responsibilities, as points × components, that the latest E-step found."""
-        return e_step(points_of(self.data), self.mixture)[0].T
+        return in_blocks(e_step, points_of(self.data), self.mixture)[0].T
 
     @property
     def labels(self) -> Ints:
@@ -116,7 +116,7 @@ class MStep(MixtureStep):
 
     @property
     def memberships(self) -> Floats:
-        return e_step(points_of(self.data), self.previous)[0].T
+        return in_blocks(e_step, points_of(self.data), self.previous)[0].T
 
     def caption(self) -> Caption:
         opening = "Fit each Gaussian to its shares."

@@ -1,7 +1,9 @@
 """EM's long sums, made quick and interruptible. They are quickest if X comes from `points_of`."""
 
+from collections.abc import Callable
 from functools import partial, reduce
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -30,23 +32,25 @@ def dot(a: Floats, b: Floats) -> Floats:
     return reduce(np.add, (dot(a[:, part], b[part]) for part in blocks(len(b))))
 
 
-def divide_by_totals(logs: list[Floats]) -> tuple[Floats, Floats]:
-    """From the logs of a table's rows: the table divided by its columns' totals, and their logs.
+def in_blocks(e_step: Callable[..., Any], X: Floats, mixture: Any) -> tuple[Floats, Floats]:
+    """The results of `e_step(X, mixture)`, from blocks of rows that fit in the cache."""
+    r, log_likelihoods = zeros(len(mixture.weights), len(X)), np.empty(len(X))
+    for rows in blocks(len(X)):
+        r[:, rows], log_likelihoods[rows] = e_step(np.asfortranarray(X[rows]), mixture)
+    return r, log_likelihoods
 
-    >>> table, log_totals = divide_by_totals([np.log([1, 4]), np.log([3, 4])])
-    >>> table.round(2).tolist(), np.exp(log_totals).round(2).tolist()
-    ([[0.25, 0.5], [0.75, 0.5]], [4.0, 8.0])
+
+def scaled_exp(logs: list[Floats]) -> tuple[Floats, Floats]:
+    """From the logs of a table: the table divided by each column's largest, and the logs of those.
+
+    >>> table, log_largest = scaled_exp([np.log([1, 4]), np.log([2, 4])])
+    >>> table.round(2).tolist(), np.exp(log_largest).round(2).tolist()
+    ([[0.5, 1.0], [1.0, 1.0]], [2.0, 4.0])
     """
-    k, n = len(logs), len(logs[0])
-    table, log_totals = zeros(k, n), np.empty(n)
-    for block in blocks(n):
-        part = np.array([row[block] for row in logs])
-        highest = part.max(axis=0, initial=-1e300)  # finite, even if a point's distances overflow
-        part -= highest  # so that a column cannot all round to 0
-        totals = np.exp(part.clip(LOWEST_LOG, 0, out=part), out=part).sum(axis=0)
-        np.divide(part, totals, out=table[:, block])
-        log_totals[block] = np.log(totals) + highest
-    return table, log_totals
+    table = np.array(logs)
+    highest = table.max(axis=0, initial=-1e300)  # finite, even if a point's distances overflow
+    table -= highest
+    return np.exp(table.clip(LOWEST_LOG, 0, out=table), out=table), highest
 
 
 def zeros(k: int, n: int) -> Floats:
