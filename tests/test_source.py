@@ -60,8 +60,9 @@ def test_an_algorithm_holds_only_the_method(name):
 
 
 def test_an_algorithm_is_a_page():
-    lengths = sorted(len(text.splitlines()) for text in set(map(source_of, CLASSES.values())))
-    assert statistics.median(lengths) < 60
+    pages = [source_of(cls) for cls in CLASSES.values()]
+    assert statistics.median(page.count("\n") for page in pages) < 60
+    lengths = sorted(page.count("\n") for page in set(pages))
     assert lengths[-5] <= 80
     assert lengths[-1] <= 200
 

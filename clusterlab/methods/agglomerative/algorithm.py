@@ -59,7 +59,7 @@ def from_table(clusters: Clusters, a: int, b: int, others: Ints) -> Floats:
     average = (na * ac + nb * bc) / (na + nb)
     if clusters.linkage == AVERAGE:
         return average
-    # These two equal from_means, for data given only as distances.
+    # Centroid and Ward: as from_means, when only distances are known.
     if clusters.linkage == CENTROID:  # squared distance between means
         return average - na * nb * ab / (na + nb) ** 2
     # Ward: twice the rise in SSE

@@ -25,7 +25,7 @@ from ...search.nearest import nearest_center
 from ..agglomerative.merging import merge_means
 from . import nodes, search
 from .nodes import CF, NONE, CFs, Tree, cf_of
-from .search import distance, nearest_entry, squared_distance
+from .search import distance, nearest_entry, squared_distance, sum_by_cluster
 
 
 @kernel  # compiled, for speed
@@ -49,7 +49,7 @@ def build_tree(tree: Tree, points: CFs, T: float, B: int) -> Iterator:
             subcluster = nearest
             absorb(tree, subcluster, point)
         yield nearest, subcluster  # a step for the player to show
-        if nodes.is_full(tree):  # `fit` makes room, and calls again
+        if nodes.out_of_storage(tree):  # `fit` adds more, and goes on
             return
 
 
@@ -74,7 +74,8 @@ def add(a: CF, b: CF) -> CF:
     """The CF of two groups together. Their points are not needed.
 
     CFs are additive: it is (N_a + N_b, LS_a + LS_b, SS_a + SS_b).
-    Below are the same three sums, rewritten for (N, centre, SSE).
+    For {1, 3} and {8}: (2, 4, 10) + (1, 8, 64) = (3, 12, 74).
+    As (N, centre, SSE): (2, 2, 2) + (1, 8, 0) = (3, 4, 26).
     """
     (n_a, center_a, sse_a), (n_b, center_b, sse_b) = a, b
     n = n_a + n_b
@@ -123,8 +124,7 @@ def second_pass(X: Floats, cfs: CFs, cluster_of: Ints, refine: bool) -> Ints:
     if not refine:  # take the cluster of the nearest subcluster
         return cluster_of[nearest_center(X, centers)]
     # Take the cluster with the nearest centroid, which is its LS/N.
-    # Here bincount adds up the subclusters of each cluster.
-    cluster_n = np.bincount(cluster_of, n)
-    cluster_ls = [np.bincount(cluster_of, n * x) for x in centers.T]
-    centroids = np.column_stack(cluster_ls) / cluster_n[:, None]
+    cluster_n = sum_by_cluster(n, cluster_of)
+    cluster_ls = sum_by_cluster(n[:, None] * centers, cluster_of)
+    centroids = cluster_ls / cluster_n[:, None]  # a row for each cluster
     return nearest_center(X, centroids)

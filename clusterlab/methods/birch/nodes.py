@@ -31,7 +31,7 @@ def empty_tree(dimensions: int) -> Tree:
 
 def with_room(tree: Tree) -> Tree:
     """The same tree, in arrays that are twice as long if it is full."""
-    if not is_full(tree):
+    if not out_of_storage(tree):
         return tree
     n = len(tree.entries)
     records = np.full(max(2 * n, 64), np.array((0, 0, NONE, NONE, NONE, NONE), ENTRY))
@@ -41,7 +41,7 @@ def with_room(tree: Tree) -> Tree:
 
 
 @kernel
-def is_full(tree: Tree) -> bool:
+def out_of_storage(tree: Tree) -> bool:
     """Whether the tree has too many subclusters, or the next point may not fit in its arrays."""
     state = tree.state[0]
     most_new = state.height + 2  # a subcluster, a node on every level, and a root

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ...core.compiling import kernel
-from ...core.numeric import TIE, Floats, is_lower
+from ...core.numeric import TIE, Floats, Ints, is_lower
 from ...core.threads import in_parallel, interruptible, pieces
 from .nodes import CF, NONE, Tree
 
@@ -62,3 +62,10 @@ def median_gap(some: Floats, X: Floats) -> float:
     parts = pieces(len(some), 4 * compared * (X.shape[1] + 4))
     gaps = in_parallel(lambda rows: index.query(some[rows], 2)[0][:, 1], parts)
     return float(np.median(np.concatenate(gaps)))
+
+
+def sum_by_cluster(values: Floats, clusters: Ints) -> Floats:
+    """Add up the values, or the rows, that belong to each cluster."""
+    sums = np.zeros((clusters.max() + 1, *values.shape[1:]))
+    np.add.at(sums, clusters, values)
+    return sums

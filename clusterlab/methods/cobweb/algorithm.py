@@ -5,6 +5,11 @@ applies the one that gives the highest category utility.
 A concept, or node, is a group of rows. It stores only counts: how
 often each value occurs in each column. A single row has counts too,
 and `pooled` adds two sets of counts.
+
+Category utility says how much better we can guess a row's values if
+we know which of a node's k children it is in:
+    utility = (the sum of the children's scores − the node's score) / k
+    score = P(concept) × Σ P(value | concept)²
 """
 
 from collections.abc import Iterator
@@ -34,6 +39,7 @@ def cobweb(table: Table, cutoff: float) -> Iterator[tuple]:
                 outcome, utility = at_leaf(tree, node, row, cutoff)
                 yield leaf_step(node, outcome, utility)
                 break
+            # The host is the best child for the row; second is next.
             operator, host, second, utilities = choose(tree, node, row)
             yield (node, operator, host, second, *utilities)
             if operator == SPLIT:  # the host's children take its place
@@ -161,10 +167,10 @@ def squared_density(concept: Counts, column: Column) -> float:
     standard deviation σ, it equals 1 / (2√π σ), so similar numbers
     score high. If σ = 0, that is infinite. Each case below avoids it.
     """
-    if column.acuity:  # an option: the smallest σ that may be used
+    if column.acuity:  # CLASSIT's acuity: the smallest σ to be used
         sigma = max(columns.sigma(concept, column), column.acuity)
         return 1 / (2 * np.sqrt(np.pi) * sigma)
-    # By default, compare σ with s, the whole column's σ. This is the
-    # same formula, with ratio / 4 + 1 / (4π) in place of σ².
-    ratio = columns.variance_ratio(concept, column)  # σ² / s²
-    return 1 / np.sqrt(1 + np.pi * ratio)  # 1 if σ = 0
+    # With no acuity, use a score that needs no unit. It is 1 if the
+    # concept's numbers are all equal, and falls as they spread out.
+    ratio = columns.variance_ratio(concept, column)  # σ² / the column's σ²
+    return 1 / np.sqrt(1 + np.pi * ratio)

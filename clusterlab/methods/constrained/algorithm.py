@@ -79,7 +79,7 @@ def cop(costs: Floats, start: Ints, links: HardLinks, is_first: bool) -> Ints:
         # first the groups whose second-best cluster is much worse.
         order = links.most_to_lose_first(costs)
     new = place(costs.copy(), order, links.rivals, links.restarted, is_first)
-    if not is_first:
+    if not is_first:  # never do worse than the last round did
         new = no_worse(costs, new, start, links)
     return new[links.group]  # links.group[p] is the group of point p
 
@@ -89,64 +89,32 @@ def place(
     costs: Floats,  # costs[group, cluster]; ∞ will mean "not allowed"
     order: Ints,  # the order in which the groups choose
     rivals: Lists,  # list_at(rivals, group) is that group's rivals
-    look_ahead: bool,  # an addition: urgent groups choose first
-    stop_at_dead_end: bool,  # True in the first round
+    restarted: bool,  # whether an earlier try met a dead end
+    is_first: bool,  # whether this is the first round
 ) -> Ints:
     """Each group takes the cheapest cluster that holds no rival."""
     n_groups, k = costs.shape
     chosen = np.full(n_groups, UNPLACED)  # each group's cluster
     n_allowed = np.full(n_groups, k)  # how many clusters it can take
-    urgent: list[int] = []  # groups that have only one cluster left
-    turn = 0
-    for _ in range(n_groups):
-        if look_ahead and len(urgent) > 0:
-            group = urgent.pop()
-        else:  # the first group in the order that is not yet placed
-            while chosen[order[turn]] != UNPLACED:
-                turn += 1
-            group = order[turn]
+    waiting = list(order[::-1])  # a stack: the last one is next
+    while waiting:
+        group = waiting.pop()
+        if chosen[group] != UNPLACED:  # it was moved ahead, below
+            continue
         if n_allowed[group] == 0:  # every cluster holds a rival
             chosen[group] = DEAD_END
-            if stop_at_dead_end:
+            if is_first:  # later rounds can keep the old clusters
                 break
             continue
         cluster = first_lowest(costs[group])  # argmin
         chosen[group] = cluster
         for rival in list_at(rivals, group):  # no rival may take it
-            if chosen[rival] == UNPLACED and costs[rival, cluster] < np.inf:
+            if costs[rival, cluster] < np.inf:
                 costs[rival, cluster] = np.inf
                 n_allowed[rival] -= 1
-                if n_allowed[rival] == 1:
-                    urgent.append(rival)
+                if restarted and n_allowed[rival] == 1:
+                    waiting.append(rival)  # an addition: it goes next
     return chosen
-
-
-def no_worse(costs: Floats, new: Ints, start: Ints, links: HardLinks) -> Ints:
-    """An addition, so that later rounds never fail or raise SSE."""
-    # A family is a group, its rivals, their rivals, and so on. It keeps
-    # its old clusters unless the new ones lower its SSE.
-    old = start[links.first_point]  # each group's old cluster
-    new_sse = links.sse_of_each_family(costs, new)  # ∞ at a dead end
-    old_sse = links.sse_of_each_family(costs, old)
-    is_better = is_lower(new_sse, old_sse)  # one for each family
-    chosen = np.where(is_better[links.family_of_group], new, old)
-    improve(costs, chosen, links.rivals)
-    return chosen
-
-
-@kernel
-def improve(costs: Floats, chosen: Ints, rivals: Lists) -> None:
-    """Move groups to cheaper clusters that hold no rival."""
-    moved = True
-    while moved:
-        moved = False
-        for group in range(len(costs)):
-            allowed = costs[group].copy()
-            for rival in list_at(rivals, group):
-                allowed[chosen[rival]] = np.inf
-            best = first_lowest(allowed)
-            if is_lower(allowed[best], allowed[chosen[group]]):
-                chosen[group], moved = best, True
 
 
 # ----------------------------- PCK-means -----------------------------
@@ -165,7 +133,7 @@ def pck(
 ) -> Ints:
     """Move while a move lowers the objective and empties no cluster."""
     moved, k = True, len(sizes)
-    trial, results = labels.copy(), np.empty(k)
+    trial, results = labels.copy(), np.empty(k)  # for each cluster tried
     while moved:
         moved = False
         for number in range(groups.n):
@@ -198,3 +166,32 @@ def objective(group: Group, labels: Ints, costs: Floats, price: float) -> float:
         a, b = group.cannot_links[i]
         n_broken += labels[a] == labels[b]
     return sse + price * n_broken
+
+
+# ------------ An addition to COP: skip it at first reading ------------
+def no_worse(costs: Floats, new: Ints, start: Ints, links: HardLinks) -> Ints:
+    """Keep old clusters, so that later rounds never fail or raise SSE."""
+    # A family is a group, its rivals, their rivals, and so on. It keeps
+    # its old clusters unless the new ones lower its SSE.
+    old = start[links.first_point]  # each group's old cluster
+    new_sse = links.sse_of_each_family(costs, new)  # ∞ at a dead end
+    old_sse = links.sse_of_each_family(costs, old)
+    is_better = is_lower(new_sse, old_sse)  # one for each family
+    chosen = np.where(is_better[links.family_of_group], new, old)
+    improve(costs, chosen, links.rivals)
+    return chosen
+
+
+@kernel
+def improve(costs: Floats, chosen: Ints, rivals: Lists) -> None:
+    """Move groups to cheaper clusters that hold no rival."""
+    moved = True
+    while moved:
+        moved = False
+        for group in range(len(costs)):
+            allowed = costs[group].copy()
+            for rival in list_at(rivals, group):
+                allowed[chosen[rival]] = np.inf
+            best = first_lowest(allowed)
+            if is_lower(allowed[best], allowed[chosen[group]]):
+                chosen[group], moved = best, True

@@ -35,7 +35,7 @@ COP_CODE = SHARED_CODE | {
     3: ["cluster = first_lowest … n_allowed[rival] -=", "new = place(", "= cop("],
     6: ["if n_allowed[group] … break", "if DEAD_END in … return"],
 }
-RESTART_CODE = ["if links.restarted … order =", "if look_ahead … urgent.pop"]
+RESTART_CODE = ["if links.restarted … order =", "if restarted and … waiting.append"]
 LATER_ROUND_CODE = ["new = no_worse", "old = start[ … improve("]
 PCK_CODE = SHARED_CODE | {3: ["for cluster in … if is_gain", "sse, n_broken = … return", "= pck("]}
 

@@ -12,7 +12,7 @@ UNSEEN = -2  # every point's label at the start
 
 def core_points(search: Search, min_pts: int) -> Bools:
     """A point's neighbours are the points within ε, itself included."""
-    count = count_neighbors(search, up_to=min_pts)
+    count = count_neighbors(search, up_to=min_pts)  # stop there
     return count >= min_pts
 
 
@@ -37,7 +37,8 @@ def dbscan(
         queue = [seed]
         for p in queue:  # the queue grows during this loop
             if is_core[p]:  # a border point brings in no others
-                # The neighbours that no core point has found yet.
+                # The neighbours that no core point has found yet. So a
+                # border point stays in the first cluster that finds it.
                 for q in unclaimed_neighbors(search, p):
                     if labels[q] == UNSEEN:
                         queue.append(q)  # to be visited in its turn

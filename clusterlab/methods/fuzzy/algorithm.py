@@ -44,8 +44,8 @@ def fuzzy_c_means(
 
 def memberships(squared: Floats, m: float) -> Floats:
     """u is proportional to (1 / distance²) to the power 1 / (m − 1)."""
-    # Use `nearest` in place of the 1, so that the power cannot become
-    # too large for a float. It cancels in the last line.
+    # Use nearest / distance² in place of 1 / distance², so that the
+    # power is never too large for a float. It cancels in the last line.
     nearest = squared.min(axis=0)  # each point's smallest distance²
     closeness = divide(nearest, squared) ** (1 / (m - 1))
     return closeness / closeness.sum(axis=0)  # a point's u add up to 1

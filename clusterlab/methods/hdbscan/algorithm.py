@@ -19,7 +19,6 @@ import numpy as np
 
 from ...core.compiling import kernel
 from ...core.numeric import NOISE, Bools, Floats, Ints, is_lower
-from ...core.tree import Tree
 from .trees import ROOT, CondensedTree, Parts, Selection, Space, break_edges
 
 
@@ -39,13 +38,21 @@ def hdbscan(
     # other. So such edges connect the core points of a DBSCAN cluster.
     # The dendrogram is single link's: each edge is one merge.
     edges, dendrogram = space.minimum_spanning_tree(cores)
-    tree = condense(dendrogram, min_size)
+    parts = break_edges(dendrogram)  # equal edges break together
+
+    # The condensed tree has only the branches. It lists their sizes,
+    # parents, births and deaths (each is a λ); and for each point, its
+    # last branch, and its exit: the λ at which it falls out of that.
+    branch_of, falls_at, is_first = follow_parts(parts, min_size)
+    tree = CondensedTree(dendrogram, parts, branch_of, falls_at, is_first)
+    tree.stabilities = stabilities(tree)
 
     eligible = tree.sizes >= min_size  # which branches may be clusters
     if not allow_root:
         eligible[ROOT] = False
-    if leaves_only:  # `children` lists every branch except the root
-        eligible[tree.parents[tree.children]] = False
+    if leaves_only:
+        for branch in tree.all_but_root:
+            eligible[tree.parents[branch]] = False
     wins, best_below = compare_branches(tree, eligible)
 
     # A point's cluster is the first winning branch that it was in.
@@ -55,32 +62,6 @@ def hdbscan(
     clusters[(clusters == ROOT) & left_early] = NOISE
     selection = Selection(eligible, best_below, wins, clusters)
     return cores, edges, tree, selection
-
-
-def condense(dendrogram: Tree, min_size: int) -> CondensedTree:
-    """The condensed tree: the branches, without the small parts."""
-    parts = break_edges(dendrogram)  # equal edges break together
-    branch_of, falls_at, begins_branch = follow_parts(parts, min_size)
-    first_nodes = parts.nodes[begins_branch]  # in the dendrogram
-    tree = CondensedTree(dendrogram, first_nodes)  # filled in below
-
-    # For each point. In the end, every point is a part by itself.
-    tree.branches = branch_of[parts.of_one_point]  # its last branch
-    tree.exits = falls_at[parts.of_one_point]  # the λ when it falls out
-
-    # For each branch, from the part that begins it.
-    tree.sizes = parts.sizes[begins_branch]
-    tree.births = parts.levels[begins_branch]  # the λ when it is born
-    tree.parents = branch_of[parts.origins[begins_branch]]
-    tree.parents[ROOT] = -1  # it has none
-
-    # A branch dies at the highest exit of its points, or when it splits.
-    tree.deaths = np.zeros(len(tree))
-    np.maximum.at(tree.deaths, tree.branches, tree.exits)
-    tree.deaths[tree.parents[tree.children]] = tree.births[tree.children]
-
-    tree.stabilities = stabilities(tree)
-    return tree
 
 
 @kernel  # compiled, for speed
@@ -98,7 +79,7 @@ def follow_parts(parts: Parts, min_size: int) -> tuple[Ints, Floats, Bools]:
 
     branch_of = np.full(count, ROOT)  # the last branch that it is in
     falls_at = np.zeros(count)  # the λ at which it falls out, or 0
-    begins_branch = np.arange(count) == 0  # part 0 begins the root
+    is_first = np.arange(count) == 0  # whether it begins a branch
     newest_branch = ROOT
     for part in range(1, count):  # as λ rises
         origin = parts.origins[part]
@@ -110,8 +91,8 @@ def follow_parts(parts: Parts, min_size: int) -> tuple[Ints, Floats, Bools]:
         elif large_parts[origin] >= 2:  # a split: a branch is born
             newest_branch += 1
             branch_of[part] = newest_branch
-            begins_branch[part] = True
-    return branch_of, falls_at, begins_branch
+            is_first[part] = True
+    return branch_of, falls_at, is_first
 
 
 def stabilities(tree: CondensedTree) -> Floats:
@@ -120,14 +101,15 @@ def stabilities(tree: CondensedTree) -> Floats:
 
     In the example, branch 1 has 2 × (1 − 0.2) = 1.6.
     """
-    # Some points leave by falling out. `stay` has a value for each point.
-    stay = tree.exits - tree.births[tree.branches]
-    fallen = tree.sum_for_each_branch(stay, tree.branches)
+    # Some points leave by falling out. These have a value for each point.
+    births = tree.births[tree.last_branch]
+    fallen = tree.sum_for_each_branch(tree.exits - births, tree.last_branch)
 
     # The others leave at the split. These have a value for each child.
-    parents = tree.parents[tree.children]
-    until_split = tree.births[tree.children] - tree.births[parents]
-    all_stays = tree.sizes[tree.children] * until_split
+    children = tree.all_but_root
+    parents = tree.parents[children]
+    until_split = tree.births[children] - tree.births[parents]
+    all_stays = tree.sizes[children] * until_split
     return fallen + tree.sum_for_each_branch(all_stays, parents)
 
 

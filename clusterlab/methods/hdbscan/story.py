@@ -27,8 +27,8 @@ CODE = {
     2: ["# The length of an edge … edges, dendrogram ="],
     3: ["parts = break_edges"],
     4: ["elif parts.sizes … falls_at[part] ="],
-    5: ["elif large_parts … begins_branch[part] ="],
-    6: ["for branch in … best_below[tree.parents", "stay = tree.exits … return"],
+    5: ["elif large_parts … is_first[part] ="],
+    6: ["for branch in reversed … best_below[tree.parents", "births = tree.births[tree.last … return"],
     7: ["# A point's cluster … clusters = tree.owners"],
 }
 

@@ -80,20 +80,24 @@ def _densities(lengths: Floats) -> Floats:
 class CondensedTree:
     """Branches, numbered from the root, 0, in the order of their birth."""
 
-    branches: Ints  # for each row: the last branch that it is in
-    exits: Floats  # and the λ at which it falls out
-    sizes: Ints  # for each branch: how many points it has at its birth
-    parents: Ints  # −1 for the root
-    births: Floats  # the λ at which it begins
-    deaths: Floats  # and at which it splits or vanishes
     stabilities: Floats
 
-    def __init__(self, tree: Tree, first_nodes: Ints) -> None:
-        """`condense` fills in the arrays above."""
+    def __init__(
+        self, tree: Tree, parts: Parts, branch_of: Ints, falls_at: Floats, is_first: Bools
+    ) -> None:
+        """The last three arguments are the results of `follow_parts`."""
         self.tree = tree
         self.breaks = _densities(tree.heights)  # for each merge: the λ at which its edge breaks
-        self.starts = tree.starts[first_nodes]  # where each branch's rows begin in `tree.order`
-        self.children = np.arange(1, len(self))
+        # For each row: the last branch that it is in, and the λ at which it falls out.
+        self.last_branch, self.exits = branch_of[parts.of_one_point], falls_at[parts.of_one_point]
+        # For each branch, at its birth. Its rows begin at `starts` in `tree.order`.
+        self.starts = tree.starts[parts.nodes[is_first]]
+        self.sizes, self.births = parts.sizes[is_first], parts.levels[is_first]
+        self.parents = np.append(-1, branch_of[parts.origins[is_first]][1:])
+        self.all_but_root = np.arange(1, len(self))
+        self.deaths = np.zeros(len(self))  # its last exit, or else its split
+        np.maximum.at(self.deaths, self.last_branch, self.exits)
+        self.deaths[self.parents[1:]] = self.births[1:]
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -106,7 +110,7 @@ class CondensedTree:
 
     def owners(self, chosen: Bools) -> Ints:
         """For each row, the topmost `chosen` branch that held it at its birth, or −1."""
-        return _topmost(self.parents, chosen)[self.branches]
+        return _topmost(self.parents, chosen)[self.last_branch]
 
 
 @kernel

@@ -26,11 +26,12 @@ def k_means(
         # An empty cluster takes the worst-fitted point.
         for empty in np.flatnonzero(clusters.sizes == 0).tolist():
             distances = clusters.distances()  # each to its own centre
-            distances[~clusters.movable()] = -1  # a lone point must stay
+            is_alone = ~clusters.movable()  # in its cluster
+            distances[is_alone] = -1  # so that it is never chosen
             point = first_highest(distances)  # argmax
             clusters.give(point, empty)
             yield "refilled", {empty: point}
 
         # Move each centre to the mean of its points.
-        centers = clusters.sums / clusters.sizes[:, None]
+        centers = clusters.sums / clusters.sizes[:, None]  # row by row
         yield "moved", centers

@@ -16,7 +16,7 @@ from .what_if import WhatIf
 
 def total_cost(D: Floats, medoids: Ints) -> float:
     """The sum of each point's distance to its nearest medoid."""
-    to_nearest = D[medoids[0]]
+    to_nearest = D[medoids[0]]  # one distance for each point
     for medoid in medoids[1:]:
         to_nearest = np.minimum(to_nearest, D[medoid])
     return float(to_nearest.sum())

@@ -5,12 +5,13 @@ been given, in this batch and in the earlier ones.
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from ...core.numeric import Floats, first_highest
+from ...core.numeric import Floats
 from ...search.nearest import assigned
 from ..centers import Events
+from .empty import all_in_use, refill
 from .running import Batch, Clusters, Progress
+
+PATIENCE = 10  # stop after so many batches with no new lowest SSE
 
 
 def mini_batch_k_means(
@@ -24,6 +25,8 @@ def mini_batch_k_means(
         nearest = assigned(batch.points, clusters.centers)
         clusters.add(batch, nearest.labels)  # updates sizes and sums
         yield "assigned", nearest.sse
+        # An addition: an empty cluster takes the point of the batch
+        # that is furthest from its own centre.
         if 0 in clusters.sizes:
             yield from refill(clusters, batch, nearest.distances())
 
@@ -34,41 +37,14 @@ def mini_batch_k_means(
         yield "moved", clusters.centers.copy()
 
         progress.record(nearest.sse, clusters.centers)
-        if should_stop(X, clusters, progress):
+        # all_in_use: every centre is the nearest to some point of X.
+        if has_settled(progress) and all_in_use(X, clusters, progress):
             yield "converged", None
             break
     yield "finished", assigned(X, clusters.centers)  # label all points
 
 
-def should_stop(X: Floats, clusters: Clusters, progress: Progress) -> bool:
-    """Stop when the batches no longer improve the centres."""
-    sse_is_falling = progress.batches_since_lowest_sse < 10
-    if sse_is_falling and progress.centers_are_moving:
-        return False
-    # An addition to the textbook: never end with an empty cluster.
-    if 0 in clusters.sizes:
-        return False
-    unused = assigned(X, clusters.centers).sizes == 0  # nearest to none
-    if unused.any():
-        clusters.make_empty(unused)  # so that later batches refill them
-        progress.batches_since_lowest_sse = 0
-    return not unused.any()
-
-
-def refill(clusters: Clusters, batch: Batch, distances: Floats) -> Events:
-    """An addition: each empty cluster takes one point of the batch.
-
-    `distances` has each point's distance to its own centre.
-    """
-    k = len(clusters.centers)
-    if batch.n_sampled_so_far < 100 * k and not batch.all_were_sampled:
-        return  # too early: a later batch may still fill the cluster
-    for empty in np.flatnonzero(clusters.sizes == 0).tolist():
-        is_alone = clusters.sizes[batch.labels] == 1  # in its cluster
-        distances[is_alone] = 0  # a point at distance 0 is never taken
-        if distances.max() > 0:
-            point = first_highest(distances)  # argmax
-            clusters.move(batch, point, empty)  # out of its old cluster
-            # Points equal to this one would give two equal centres.
-            distances[batch.equal_to(point)] = 0
-            yield "refilled", {empty: point}
+def has_settled(progress: Progress) -> bool:
+    """Whether SSE no longer falls, or the centres no longer move."""
+    sse_is_steady = progress.batches_since_lowest_sse >= PATIENCE
+    return sse_is_steady or progress.last_move <= progress.tolerance

@@ -42,10 +42,10 @@ class Progress:
     """Follows the batches' SSE, smoothed over about one pass through the n points."""
 
     def __init__(self, n: int, batch_size: int, tolerance: float) -> None:
-        self._smoothing, self._tolerance = min(2 * batch_size / (n + 1), 1), tolerance
+        self._smoothing, self.tolerance = min(2 * batch_size / (n + 1), 1), tolerance
         self._batches, self._smoothed, self._lowest = 0, 0.0, np.inf
         self._centers = np.empty(0)
-        self.batches_since_lowest_sse, self.centers_are_moving = 0, True
+        self.batches_since_lowest_sse, self.last_move = 0, np.inf
 
     def record(self, sse: float, centers: Floats) -> None:
         self._batches += 1
@@ -56,7 +56,7 @@ class Progress:
         is_lowest = is_lower(self._smoothed, self._lowest)
         self.batches_since_lowest_sse = 0 if is_lowest else self.batches_since_lowest_sse + 1
         self._lowest = min(self._lowest, self._smoothed)
-        self.centers_are_moving = bool(np.sum((centers - previous) ** 2) > self._tolerance)
+        self.last_move = float(np.sum((centers - previous) ** 2))
 
 
 class Batches:

@@ -22,8 +22,8 @@ CODE = {
     4: ["# Move each … yield"],
     6: ['yield "finished"'],
 }
-REFILL_CODE = ["yield from refill", "for empty … yield"]
-CONVERGED_CODE = ["if should_stop … break", "sse_is_falling = … if sse_is_falling"]
+REFILL_CODE = ["# An addition … yield from refill"]
+CONVERGED_CODE = ["if has_settled … break", "sse_is_steady = … return"]
 
 
 @record

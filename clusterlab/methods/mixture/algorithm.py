@@ -38,7 +38,7 @@ def e_step(X: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
         log_products.append(np.log(weight) + log_density(X, mixture, c))
     # Undo the logs. Each point's products are divided by its largest.
     products, log_largest = sums.scaled_exp(log_products)
-    totals = products.sum(axis=0)  # a point's likelihood, so divided
+    totals = products.sum(axis=0)  # a point's likelihood / its largest
     r = products / totals  # so a point's responsibilities add up to 1
     return r, np.log(totals) + log_largest  # its log-likelihood too
 
@@ -73,6 +73,6 @@ def m_step(X: Floats, r: Floats, family: Family) -> Mixture:
     if shape == "spherical":  # all columns get the average variance
         covariances[:] = covariances.mean(axis=1, keepdims=True)
 
-    # An addition: this raises any variance that is below a small
+    # An addition: `family` increases any variance that is below a
     # minimum, so that no Gaussian can shrink to a single point.
     return family.mixture(weights, means, covariances)

@@ -18,11 +18,14 @@ from .outside import Outside, closest_to_tree, move_into_tree
 def prim(outside: Outside) -> Iterator[tuple[int, int, float]]:
     """Prim's method: grow one piece, the tree, a point at a time."""
     # For each point outside: its nearest tree point, and the distance.
+    # i and q are positions in these arrays. The first n_left are in use.
     nearest, to_tree = outside.nearest, outside.to_tree
     i = 0  # start with the first point
     for n_left in range(len(outside.points) - 1, 0, -1):
+        # That point joins the tree. Measure from it to those outside.
         newest, distances = move_into_tree(outside, i, n_left)
         for q in range(n_left):  # the newest point may be nearer
+            # In a tie, the point with the lower number is nearer.
             nearer = is_shorter(distances[q], newest, to_tree[q], nearest[q])
             nearest[q] = newest if nearer else nearest[q]
             to_tree[q] = min(to_tree[q], distances[q])

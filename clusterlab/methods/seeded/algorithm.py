@@ -12,7 +12,7 @@ from ..guided import Clusters
 
 def seeded_k_means(
     clusters: Clusters,  # the points; each cluster's size and sum
-    centers: Floats,  # seed_means; k-means++ for clusters with no seed
+    centers: Floats,  # from seed_means, below, or else k-means++
     seeds: Ints,  # the row numbers of the seeds
     classes: Ints,  # the class of each seed, from 0 to k - 1
     keep_seeds: bool,  # True for constrained k-means
@@ -23,7 +23,7 @@ def seeded_k_means(
         if keep_seeds:
             labels[seeds] = classes
         n_changed = clusters.assign(labels)  # updates sizes and sums
-        # An addition to the textbook: with kept seeds, a cluster could
+        # An addition to the textbook: a cluster that has no seed could
         # become empty and be refilled in every round, for ever.
         if 0 in clusters.sizes:
             old_sse = clusters.sse_of(old_labels, centers)  # ∞ at first

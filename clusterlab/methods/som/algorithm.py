@@ -2,7 +2,7 @@
 point pulls its nearest unit, and that unit's neighbours on the map.
 
 After training, `cl.measures.u_matrix` measures the gaps between units,
-and k-means groups the units' weights into clusters (see estimator.py).
+and k-means groups the units' positions into clusters (see estimator.py).
 """
 
 from collections.abc import Iterator

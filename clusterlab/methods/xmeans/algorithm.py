@@ -13,7 +13,7 @@ def x_means(search: Search, model: Model, max_k: int) -> Events:
     """`search` runs k-means on the points. `model` has the least k."""
     min_k, best = model.k, model
     # BIC can fall and then rise again. So, as an addition to the paper,
-    # go on until k is both `enough_k` and well past the best k.
+    # go on until k is at least `enough_k`, and well past the best k.
     enough_k = sqrt(search.distinct_points)  # k is rarely above √N
     while model.k < max_k and model.k < max(enough_k, well_past(best.k)):
         trials = search.try_splits(model)  # 2-means in each cluster
@@ -21,7 +21,7 @@ def x_means(search: Search, model: Model, max_k: int) -> Events:
         scores = [gain(trial) for trial in trials]
         n_splits = sum(score > 0 for score in scores)
         if n_splits == 0 and model.k < enough_k:
-            # An addition: split a third of the clusters anyway.
+            # An addition: split the third that lower SSE most anyway.
             scores = [trial.sse_saved for trial in trials]
             n_splits = ceil(model.k / 3)
         # Choose the clusters with the highest scores, up to max_k.
