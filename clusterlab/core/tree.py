@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from .numeric import TIE, Bools, Floats, Ints, kernel, number_by_first_row
+from .compiling import kernel
+from .numeric import TIE, Bools, Floats, Ints, number_by_first_row
 from .parameters import Rule
 from .run import Step, record
 from .words import FEW, count, listed, sizes_listed

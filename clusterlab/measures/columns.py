@@ -5,7 +5,8 @@ Points are stored as columns, dimensions × points, so that the loop can be vect
 
 import numpy as np
 
-from ..core.numeric import Floats, kernel
+from ..core.compiling import kernel
+from ..core.numeric import Floats
 
 TILE = 256  # this many points stay in the processor's cache
 

@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from ..core.checks import as_data, refuse_disguised_matrix
-from ..core.numeric import NOISE, TIE, Floats, Ints, kernel
+from ..core.compiling import kernel
+from ..core.numeric import NOISE, TIE, Floats, Ints
 from ..core.parameters import Rule, generator
 from ..core.threads import in_parallel, interruptible, pieces
 from .columns import TILE, measure

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.checks import as_data
-from ..core.numeric import TIE, ZERO, Floats, Ints, kernel
+from ..core.compiling import kernel
+from ..core.numeric import TIE, ZERO, Floats, Ints
 from ..core.threads import in_parallel, pieces
 from .columns import measure
 

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..core.checks import refuse_disguised_matrix
+from ..core.compiling import kernel
 from ..core.data import Data
 from ..core.mixed import as_measured
-from ..core.numeric import Floats, Ints, kernel
+from ..core.numeric import Floats, Ints
 from ..core.parameters import Rule
 from ..core.threads import in_parallel, pieces
 from .columns import measure

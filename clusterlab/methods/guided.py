@@ -1,12 +1,13 @@
 """The base for semi-supervised k-means, in which seeds or links can change the assignment."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..core.guidance import Guidance
-from ..core.numeric import NOISE, Floats, Ints
+from ..core.numeric import NOISE, Floats, Ints, is_lower
 from ..core.run import record
 from ..core.threads import in_parallel, pieces
 from ..search.nearest import NearestCenter, Totals, squared_errors
@@ -54,9 +55,18 @@ class Clusters(NearestCenter):
         )
         return out
 
-    def sse_of(self, labels: Ints, centers: Floats) -> float:
-        """The SSE of any labels. It is infinite if a point has no cluster yet."""
-        return np.inf if NOISE in labels else float(squared_errors(self.X, centers, labels).sum())
+    def emptied_for_no_gain(
+        self, before: Ints, penalty: Callable[[Ints], float] | None = None
+    ) -> bool:
+        """Whether a cluster is now empty, and SSE + penalty is no lower than it was `before`."""
+
+        def objective(labels: Ints) -> float:
+            sse = float(squared_errors(self.X, self._centers, labels).sum())
+            return sse + penalty(labels) if penalty else sse
+
+        if 0 not in self.sizes or NOISE in before:
+            return False
+        return not is_lower(objective(self.labels), objective(before))
 
 
 @record

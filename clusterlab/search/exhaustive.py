@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import stirling2
 
 from ..core.checks import as_data, refuse_disguised_matrix, require_distinct_rows
+from ..core.compiling import kernel
 from ..core.data import Data
-from ..core.numeric import TIE, Floats, Ints, kernel
+from ..core.numeric import TIE, Floats, Ints
 from ..core.parameters import COUNT
 from ..core.words import Finding, count, listed, number
 from ..measures.pairwise import square

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from ..core.compiling import kernel
 from ..core.data import Data
-from ..core.numeric import TIE, Floats, Ints, kernel
+from ..core.numeric import TIE, Floats, Ints
 from ..core.threads import interruptible
 from ..core.words import decimals, listed, number
 

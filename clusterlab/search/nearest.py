@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.numeric import NOISE, TIE, ZERO, Bools, Floats, Ints, kernel
+from ..core.compiling import kernel
+from ..core.numeric import NOISE, TIE, ZERO, Bools, Floats, Ints
 from ..core.threads import by_rows, in_parallel, pieces
 from ..measures.columns import TILE, measure
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import as_data
+from ..core.compiling import kernel
 from ..core.data import Data
-from ..core.numeric import Floats, Ints, first_lowest, kernel
+from ..core.numeric import Floats, Ints, first_lowest
 from ..core.pairing import paired_columns
 from ..core.parameters import generator
 from ..core.threads import in_parallel, pieces

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..core.numeric import Bools, Floats, Ints, kernel
+from ..core.compiling import kernel
+from ..core.numeric import Bools, Floats, Ints
 from ..core.tree import TreeStep
 from ..core.words import shorten
 from . import marks

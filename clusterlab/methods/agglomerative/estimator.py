@@ -92,7 +92,8 @@ class AgglomerativeClustering(TreeMethod):
     def _can_use(self, linkage: str, data: Data) -> bool:
         if linkage in BY_MEANS:  # only points have means
             return self.metric == "euclidean" and len(data) <= max_pairwise(data.dimensions)
-        return linkage == "single" or data.is_matrix or len(data) <= MAX_POINTS
+        limit = min(MAX_POINTS, max_pairwise(data.dimensions))
+        return linkage == "single" or data.is_matrix or len(data) <= limit
 
     def adjusted(self, **changes: Any) -> Self:
         if "distance_threshold" in changes:

@@ -49,7 +49,7 @@ def build_tree(tree: Tree, points: CFs, T: float, B: int) -> Iterator:
             subcluster = nearest
             absorb(tree, subcluster, point)
         yield nearest, subcluster  # a step for the player to show
-        if nodes.out_of_storage(tree):  # `fit` adds more, and goes on
+        if nodes.out_of_storage(tree):  # `fit` adds more, and calls again
             return
 
 
@@ -82,6 +82,7 @@ def add(a: CF, b: CF) -> CF:
     center = center_a + (center_b - center_a) * n_b / n  # weighted mean
     # Each point is now measured from the common centre, not from its
     # own group's. So the SSE grows, by n_a × n_b / n × distance².
+    # In the example, that is 2 × 1 / 3 × 6² = 24.
     extra_sse = n_a * n_b / n * squared_distance(center_a, center_b)
     return n, center, sse_a + sse_b + extra_sse
 
@@ -121,7 +122,7 @@ def global_phase(centers: Floats, weights: Floats, k: int) -> tuple:
 def second_pass(X: Floats, cfs: CFs, cluster_of: Ints, refine: bool) -> Ints:
     """Read the points X once more, only to give each its cluster."""
     n, centers, _ = cfs  # of the subclusters
-    if not refine:  # take the cluster of the nearest subcluster
+    if not refine:  # an option. Take the nearest subcluster's cluster
         return cluster_of[nearest_center(X, centers)]
     # Take the cluster with the nearest centroid, which is its LS/N.
     cluster_n = sum_by_cluster(n, cluster_of)

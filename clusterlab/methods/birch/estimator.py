@@ -18,7 +18,7 @@ from ...core.parameters import Rule, Settings, around, parameter, up_to, with_pa
 from ...core.run import Replay, Step
 from ...core.tree import Tree
 from ...core.words import count, number
-from ...measures.pairwise import MAX_PAIRWISE
+from ...measures.pairwise import max_pairwise
 from . import algorithm, story
 from .search import median_gap
 from .story import CODE, PSEUDOCODE, BirchStep, History, Labelled, Merged
@@ -197,9 +197,10 @@ class Birch(Method):
         """Set the results. If subclusters were merged, return Ward's tree and its tied merges."""
         sizes, centers, sse = features = self._tree.features()
         wanted = 3 if isinstance(self.n_clusters, str) else self.n_clusters or len(sizes)
-        if max(wanted, MAX_PAIRWISE) < len(sizes):
+        limit = max_pairwise(centers.shape[1])
+        if max(wanted, limit) < len(sizes):
             raise ValueError(
-                f"There are {len(sizes):,} subclusters; at most {MAX_PAIRWISE:,} can be merged. "
+                f"There are {len(sizes):,} subclusters; at most {limit:,} can be merged. "
                 'Raise the threshold. In Python, you can also leave it at "auto".'
             )
         self.n_clusters_, self.threshold_ = min(wanted, len(sizes)), self._tree.threshold

@@ -11,7 +11,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...core.numeric import Bools, Floats, Ints, kernel
+from ...core.compiling import kernel
+from ...core.numeric import Bools, Floats, Ints
 from ...core.threads import in_parallel, pieces
 from ...search.grid import OUTSIDE, Grid, distinct
 

@@ -10,6 +10,7 @@ Category utility says how much better we can guess a row's values if
 we know which of a node's k children it is in:
     utility = (the sum of the children's scores − the node's score) / k
     score = P(concept) × Σ P(value | concept)²
+For children {red} and {blue}, it is (0.5 + 0.5 − 0.5) / 2 = 0.25.
 """
 
 from collections.abc import Iterator
@@ -115,7 +116,8 @@ def split_utility(tree: Tree, node: int, host: int) -> float:
 def at_leaf(tree: Tree, leaf: int, row: Counts, cutoff: float) -> tuple:
     """Fork if the utility of that is above the cutoff (usually 0)."""
     old_rows = tree.counts[leaf]
-    parent = tree.counts[leaf] = pooled(old_rows, row)
+    parent = pooled(old_rows, row)
+    tree.counts[leaf] = parent
     total = score(old_rows, parent) + score(row, parent)
     utility = category_utility(total, score(parent, parent), 2)
     if utility > cutoff:  # the leaf gets two children
@@ -170,7 +172,7 @@ def squared_density(concept: Counts, column: Column) -> float:
     if column.acuity:  # CLASSIT's acuity: the smallest σ to be used
         sigma = max(columns.sigma(concept, column), column.acuity)
         return 1 / (2 * np.sqrt(np.pi) * sigma)
-    # With no acuity, use a score that needs no unit. It is 1 if the
-    # concept's numbers are all equal, and falls as they spread out.
+    # By default there is no acuity. Use a score that needs no unit.
+    # It is 1 if the numbers are all equal, and falls as they spread.
     ratio = columns.variance_ratio(concept, column)  # σ² / the column's σ²
     return 1 / np.sqrt(1 + np.pi * ratio)

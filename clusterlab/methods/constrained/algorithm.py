@@ -14,6 +14,7 @@ from ..centers import Events
 from ..guided import Clusters
 from .links import DEAD_END, UNPLACED, HardLinks, SoftLinks
 from .lists import Group, Groups, Lists, group_at, list_at, move, would_empty
+from .turns import Turns, next_turn, put_first_if_forced
 
 
 def linked_k_means(
@@ -24,33 +25,27 @@ def linked_k_means(
     linked = links.rows  # the row numbers of the points with a link
     while True:
         before = clusters.labels  # -1 in the first round
-        is_first = -1 in before
+        # A point with no link just takes its nearest centre.
         labels = clusters.nearest_of(centers)
-        if not is_first:  # linked points start in their old clusters
-            labels[linked] = before[linked]
-        start = labels[linked]
         # costs[p, c] = (distance from linked point p to centre c)²
         costs = clusters.squared_distances(linked)
         if isinstance(links, HardLinks):
-            chosen = cop(costs, start, links, is_first)
+            labels[linked] = cop(costs, before[linked], links)
         else:
+            if -1 not in before:  # PCK goes on from the last round
+                labels[linked] = before[linked]
             sizes = np.bincount(labels, minlength=len(centers))
-            chosen = pck(costs, start, sizes, links.groups, links.price)
-        if DEAD_END in chosen:  # COP only. A solution may still exist,
-            yield "dead end", chosen  # so the caller tries again.
+            start, price = labels[linked], links.price
+            labels[linked] = pck(costs, start, sizes, links.groups, price)
+        if DEAD_END in labels:  # COP only. A solution may still exist,
+            yield "dead end", labels[linked]  # so the caller restarts.
             return
-        labels[linked] = chosen
         n_changed = clusters.assign(labels)  # updates sizes and sums
-
-        # An addition to the textbook: with links, a cluster could
-        # become empty and be refilled in every round, for ever.
-        if 0 in clusters.sizes and not is_first:
-            # A penalty is the price of the broken links: 0 in COP.
-            new = clusters.sse_of(labels, centers) + links.penalty(labels)
-            old = clusters.sse_of(before, centers) + links.penalty(before)
-            if not is_lower(new, old):
-                clusters.restore(before)  # no progress: undo, stop
-                n_changed = 0
+        # An addition, so that the loop always ends: undo a round that
+        # empties a cluster and does not lower SSE + links' prices.
+        if clusters.emptied_for_no_gain(before, links.penalty):
+            clusters.restore(before)
+            n_changed = 0
         yield "assigned", n_changed
         if n_changed == 0:  # no point changed cluster
             return
@@ -71,49 +66,41 @@ def linked_k_means(
 # Two groups with a cannot-link between them are rivals.
 
 
-def cop(costs: Floats, start: Ints, links: HardLinks, is_first: bool) -> Ints:
+def cop(costs: Floats, before: Ints, links: HardLinks) -> Ints:
     """Choose a cluster for each group. All its points go there."""
     costs = links.sum_by_group(costs)  # now one row for each group
-    order = np.arange(len(costs))
-    if links.restarted:  # after a dead end, try another order:
-        # first the groups whose second-best cluster is much worse.
-        order = links.most_to_lose_first(costs)
-    new = place(costs.copy(), order, links.rivals, links.restarted, is_first)
-    if not is_first:  # never do worse than the last round did
-        new = no_worse(costs, new, start, links)
-    return new[links.group]  # links.group[p] is the group of point p
+    # The groups choose in the order of their rows. After a dead end,
+    # `turns` gives another order, with the hardest groups first.
+    turns = links.turns(costs)
+    is_first_round = -1 in before
+    chosen = place(costs.copy(), turns, links.rivals, is_first_round)
+    if not is_first_round:  # an addition: see the end of this file
+        chosen = no_worse(costs, chosen, before, links)
+    return chosen[links.group]  # links.group[p] is point p's group
 
 
 @kernel  # compiled, for speed
 def place(
     costs: Floats,  # costs[group, cluster]; ∞ will mean "not allowed"
-    order: Ints,  # the order in which the groups choose
+    turns: Turns,  # the order in which the groups choose
     rivals: Lists,  # list_at(rivals, group) is that group's rivals
-    restarted: bool,  # whether an earlier try met a dead end
-    is_first: bool,  # whether this is the first round
+    stop_at_dead_end: bool,
 ) -> Ints:
     """Each group takes the cheapest cluster that holds no rival."""
-    n_groups, k = costs.shape
-    chosen = np.full(n_groups, UNPLACED)  # each group's cluster
-    n_allowed = np.full(n_groups, k)  # how many clusters it can take
-    waiting = list(order[::-1])  # a stack: the last one is next
-    while waiting:
-        group = waiting.pop()
-        if chosen[group] != UNPLACED:  # it was moved ahead, below
-            continue
-        if n_allowed[group] == 0:  # every cluster holds a rival
-            chosen[group] = DEAD_END
-            if is_first:  # later rounds can keep the old clusters
-                break
-            continue
+    chosen = np.full(len(costs), UNPLACED)  # each group's cluster
+    for _ in range(len(costs)):
+        group = next_turn(turns)
         cluster = first_lowest(costs[group])  # argmin
-        chosen[group] = cluster
-        for rival in list_at(rivals, group):  # no rival may take it
-            if costs[rival, cluster] < np.inf:
+        if costs[group, cluster] == np.inf:  # each one holds a rival
+            chosen[group] = DEAD_END
+            if stop_at_dead_end:
+                break
+        else:
+            chosen[group] = cluster
+            for rival in list_at(rivals, group):  # no rival may take it
                 costs[rival, cluster] = np.inf
-                n_allowed[rival] -= 1
-                if restarted and n_allowed[rival] == 1:
-                    waiting.append(rival)  # an addition: it goes next
+                # After a dead end, a group with one choice goes next.
+                put_first_if_forced(turns, rival, costs[rival])
     return chosen
 
 
@@ -169,11 +156,11 @@ def objective(group: Group, labels: Ints, costs: Floats, price: float) -> float:
 
 
 # ------------ An addition to COP: skip it at first reading ------------
-def no_worse(costs: Floats, new: Ints, start: Ints, links: HardLinks) -> Ints:
+def no_worse(costs: Floats, new: Ints, before: Ints, links: HardLinks) -> Ints:
     """Keep old clusters, so that later rounds never fail or raise SSE."""
     # A family is a group, its rivals, their rivals, and so on. It keeps
     # its old clusters unless the new ones lower its SSE.
-    old = start[links.first_point]  # each group's old cluster
+    old = before[links.first_point]  # each group's old cluster
     new_sse = links.sse_of_each_family(costs, new)  # ∞ at a dead end
     old_sse = links.sse_of_each_family(costs, old)
     is_better = is_lower(new_sse, old_sse)  # one for each family

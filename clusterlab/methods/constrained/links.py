@@ -9,6 +9,7 @@ from ...core.guidance import Guidance
 from ...core.numeric import TIE, Floats, Ints, first_highest
 from ..guided import Clusters, count_broken
 from .lists import Groups, Lists, lists_by
+from .turns import Turns, in_order
 
 UNPLACED, DEAD_END = -1, -2  # labels for a group not yet placed, and one with no cluster left
 
@@ -94,7 +95,11 @@ class HardLinks(Links):
         each = np.where(chosen == DEAD_END, np.inf, costs[np.arange(len(costs)), chosen.clip(0)])
         return np.bincount(self.family_of_group, each).astype(float)
 
-    def most_to_lose_first(self, costs: Floats) -> Ints:
+    def turns(self, costs: Floats) -> Turns:
+        order = self._most_to_lose_first(costs) if self.restarted else np.arange(len(costs))
+        return in_order(order, look_ahead=self.restarted)
+
+    def _most_to_lose_first(self, costs: Floats) -> Ints:
         """Sort the groups by regret: second-lowest cost minus lowest cost."""
         if costs.shape[1] == 1:
             return np.arange(len(costs))

@@ -32,11 +32,11 @@ SHARED_CODE = {
     5: ["if n_changed … return"],
 }
 COP_CODE = SHARED_CODE | {
-    3: ["cluster = first_lowest … n_allowed[rival] -=", "new = place(", "= cop("],
-    6: ["if n_allowed[group] … break", "if DEAD_END in … return"],
+    3: ["group = next_turn … if costs[group", "chosen[group] = cluster … costs[rival,", "= cop("],
+    6: ["if costs[group, … break", "if DEAD_END in … return"],
 }
-RESTART_CODE = ["if links.restarted … order =", "if restarted and … waiting.append"]
-LATER_ROUND_CODE = ["new = no_worse", "old = start[ … improve("]
+RESTART_CODE = ["turns = links.turns", "# After a dead end, a group … put_first"]
+LATER_ROUND_CODE = ["chosen = no_worse", "old = before[ … improve("]
 PCK_CODE = SHARED_CODE | {3: ["for cluster in … if is_gain", "sse, n_broken = … return", "= pck("]}
 
 

@@ -39,11 +39,11 @@ def hdbscan(
     # The dendrogram is single link's: each edge is one merge.
     edges, dendrogram = space.minimum_spanning_tree(cores)
     parts = break_edges(dendrogram)  # equal edges break together
+    branch_of, falls_at, is_first = follow_parts(parts, min_size)
 
     # The condensed tree has only the branches. It lists their sizes,
     # parents, births and deaths (each is a λ); and for each point, its
     # last branch, and its exit: the λ at which it falls out of that.
-    branch_of, falls_at, is_first = follow_parts(parts, min_size)
     tree = CondensedTree(dendrogram, parts, branch_of, falls_at, is_first)
     tree.stabilities = stabilities(tree)
 
@@ -55,7 +55,7 @@ def hdbscan(
             eligible[tree.parents[branch]] = False
     wins, best_below = compare_branches(tree, eligible)
 
-    # A point's cluster is the first winning branch that it was in.
+    # A point's cluster is the winner nearest the root that holds it.
     clusters = tree.owners(wins)  # NOISE if there is none
     # If the root wins, only the points that stay until it dies count.
     left_early = tree.exits < tree.deaths[ROOT]
@@ -70,6 +70,12 @@ def follow_parts(parts: Parts, min_size: int) -> tuple[Ints, Floats, Bools]:
 
     Part 0 holds all the points. Any other part p appears at
     λ = levels[p], when the part origins[p] breaks: AB's origin is ABCD.
+    The results, for some parts of the example:
+
+        part        ABCDE   ABCD   E     AB    CD    A
+        branch_of   0       0      0     1     2     1
+        falls_at    0       0      0.1   0     0     1
+        is_first    yes     no     no    yes   yes   no
     """
     count = len(parts.sizes)
     large_parts = np.zeros(count)  # how many each part breaks into
@@ -99,18 +105,19 @@ def stabilities(tree: CondensedTree) -> Floats:
     """A branch's stability is the sum, over its points, of
     (the λ at which the point leaves it) − (the λ of its birth).
 
-    In the example, branch 1 has 2 × (1 − 0.2) = 1.6.
+    In the example, the root has 0.1 for E, and 0.2 for each of A, B,
+    C and D: 0.9. Branch 1 has 2 × (1 − 0.2) = 1.6.
     """
-    # Some points leave by falling out. These have a value for each point.
-    births = tree.births[tree.last_branch]
-    fallen = tree.sum_for_each_branch(tree.exits - births, tree.last_branch)
-
-    # The others leave at the split. These have a value for each child.
-    children = tree.all_but_root
-    parents = tree.parents[children]
-    until_split = tree.births[children] - tree.births[parents]
-    all_stays = tree.sizes[children] * until_split
-    return fallen + tree.sum_for_each_branch(all_stays, parents)
+    stability = np.zeros(len(tree))
+    # Some points leave a branch by falling out of it.
+    for point, branch in enumerate(tree.last_branch):
+        stability[branch] += tree.exits[point] - tree.births[branch]
+    # The others leave when it splits, and its children are born.
+    for child in tree.all_but_root:
+        parent = tree.parents[child]
+        lifetime = tree.births[child] - tree.births[parent]
+        stability[parent] += tree.sizes[child] * lifetime
+    return stability
 
 
 def compare_branches(

@@ -28,7 +28,7 @@ CODE = {
     3: ["parts = break_edges"],
     4: ["elif parts.sizes … falls_at[part] ="],
     5: ["elif large_parts … is_first[part] ="],
-    6: ["for branch in reversed … best_below[tree.parents", "births = tree.births[tree.last … return"],
+    6: ["for branch in reversed … best_below[tree.parents", "stability = np.zeros … return"],
     7: ["# A point's cluster … clusters = tree.owners"],
 }
 

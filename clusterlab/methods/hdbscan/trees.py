@@ -102,9 +102,6 @@ class CondensedTree:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def sum_for_each_branch(self, values: Floats, branches: Ints) -> Floats:
-        return np.bincount(branches, values, len(self)).astype(float)
-
     def members(self, branch: int) -> Ints:
         return np.sort(self.tree.order[self.starts[branch] :][: self.sizes[branch]])
 

@@ -18,7 +18,7 @@ def mini_batch_k_means(
     X: Floats,  # all the points
     batches: Iterable[Batch],  # each is a random sample of X
     clusters: Clusters,  # each one's centre, and size and sum so far
-    progress: Progress,  # remembers the SSE and centres of past batches
+    progress: Progress,  # follows the smoothed SSE, and the centres
 ) -> Events:
     for batch in batches:
         # Give each point of the batch to its nearest centre.

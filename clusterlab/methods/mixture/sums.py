@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ...core.compiling import kernel
 from ...core.data import Data
-from ...core.numeric import Floats, kernel
+from ...core.numeric import Floats
 from ...core.threads import interruptible, pieces
 
 BLOCK = 8192  # the points in one call, which an interrupt leaves to finish in the background

@@ -5,7 +5,7 @@ Constrained k-means also keeps each seed in the cluster of its class.
 
 import numpy as np
 
-from ...core.numeric import Floats, Ints, first_highest, is_lower
+from ...core.numeric import Floats, Ints, first_highest
 from ..centers import Events
 from ..guided import Clusters
 
@@ -23,13 +23,11 @@ def seeded_k_means(
         if keep_seeds:
             labels[seeds] = classes
         n_changed = clusters.assign(labels)  # updates sizes and sums
-        # An addition to the textbook: a cluster that has no seed could
-        # become empty and be refilled in every round, for ever.
-        if 0 in clusters.sizes:
-            old_sse = clusters.sse_of(old_labels, centers)  # ∞ at first
-            if not is_lower(clusters.sse_of(labels, centers), old_sse):
-                clusters.restore(old_labels)  # no progress: undo, stop
-                n_changed = 0
+        # An addition, so that the loop always ends: undo a round that
+        # empties a cluster and does not lower SSE.
+        if clusters.emptied_for_no_gain(old_labels):
+            clusters.restore(old_labels)
+            n_changed = 0
         yield "assigned", n_changed
         if n_changed == 0:  # no point changed cluster
             return

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...core.numeric import TIE, Bools, Floats, Ints, kernel
+from ...core.compiling import kernel
+from ...core.numeric import TIE, Bools, Floats, Ints
 from ...core.words import count
 from ...search.grid import Grid, distinct
 
