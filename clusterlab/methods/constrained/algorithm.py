@@ -3,6 +3,7 @@ the same cluster, and a cannot-link asks for different clusters.
 COP-k-means never breaks a link. PCK-means may, but pays a price.
 If a is must-linked to b, and b to c, then a, b and c form one group
 (the transitive closure). A point with no must-link is a group of one.
+Links that contradict each other are refused before COP starts.
 Read the shared loop, and then the part for one of the two methods.
 """
 
@@ -32,7 +33,7 @@ def linked_k_means(
         if isinstance(links, HardLinks):
             labels[linked] = cop(costs, before[linked], links)
         else:
-            if -1 not in before:  # PCK goes on from the last round
+            if -1 not in before:  # after round 1, go on from `before`
                 labels[linked] = before[linked]
             sizes = np.bincount(labels, minlength=len(centers))
             start, price = labels[linked], links.price
@@ -69,8 +70,8 @@ def linked_k_means(
 def cop(costs: Floats, before: Ints, links: HardLinks) -> Ints:
     """Choose a cluster for each group. All its points go there."""
     costs = links.sum_by_group(costs)  # now one row for each group
-    # The groups choose in the order of their rows. After a dead end,
-    # `turns` gives another order, with the hardest groups first.
+    # The groups choose in the order of their rows. On a restart, those
+    # go first whose second-best cluster costs much more than the best.
     turns = links.turns(costs)
     is_first_round = -1 in before
     chosen = place(costs.copy(), turns, links.rivals, is_first_round)
@@ -84,7 +85,7 @@ def place(
     costs: Floats,  # costs[group, cluster]; ∞ will mean "not allowed"
     turns: Turns,  # the order in which the groups choose
     rivals: Lists,  # list_at(rivals, group) is that group's rivals
-    stop_at_dead_end: bool,
+    stop_at_dead_end: bool,  # later rounds can keep the old clusters
 ) -> Ints:
     """Each group takes the cheapest cluster that holds no rival."""
     chosen = np.full(len(costs), UNPLACED)  # each group's cluster
@@ -99,7 +100,7 @@ def place(
             chosen[group] = cluster
             for rival in list_at(rivals, group):  # no rival may take it
                 costs[rival, cluster] = np.inf
-                # After a dead end, a group with one choice goes next.
+                # On a restart, a group with one choice goes next.
                 put_first_if_forced(turns, rival, costs[rival])
     return chosen
 
@@ -119,8 +120,10 @@ def pck(
     price: float,
 ) -> Ints:
     """Move while a move lowers the objective and empties no cluster."""
-    moved, k = True, len(sizes)
-    trial, results = labels.copy(), np.empty(k)  # for each cluster tried
+    k = len(sizes)
+    trial = labels.copy()  # the labels, with one group moved
+    results = np.empty(k)  # the objective, if it goes to each cluster
+    moved = True
     while moved:
         moved = False
         for number in range(groups.n):

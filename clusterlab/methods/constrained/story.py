@@ -35,7 +35,7 @@ COP_CODE = SHARED_CODE | {
     3: ["group = next_turn … if costs[group", "chosen[group] = cluster … costs[rival,", "= cop("],
     6: ["if costs[group, … break", "if DEAD_END in … return"],
 }
-RESTART_CODE = ["turns = links.turns", "# After a dead end, a group … put_first"]
+RESTART_CODE = ["turns = links.turns", "# On a restart, a group … put_first"]
 LATER_ROUND_CODE = ["chosen = no_worse", "old = before[ … improve("]
 PCK_CODE = SHARED_CODE | {3: ["for cluster in … if is_gain", "sse, n_broken = … return", "= pck("]}
 

@@ -37,6 +37,6 @@ def next_turn(turns: Turns) -> int:
 def put_first_if_forced(turns: Turns, group: int, costs: Floats) -> None:
     """When looking ahead, give the next turn to a group that has just one finite cost."""
     look_ahead, stack, height, states = turns
-    if look_ahead and states[group] == WAITING and np.isfinite(costs).sum() == 1:
+    if look_ahead and states[group] == WAITING and (costs < np.inf).sum() == 1:
         states[group], stack[height[0]] = FORCED, group
         height[0] += 1

@@ -29,14 +29,16 @@ def hdbscan(
     leaves_only: bool,  # an option: keep only branches that never split
     allow_root: bool,  # an option: the root may be the one cluster
 ) -> tuple[Floats, Ints, CondensedTree, Selection]:
-    # A point's core distance is the least ε that makes it a core point.
+    # A point's core distance is the least ε that makes it a core point:
+    # one with min_pts points within ε, counting itself.
     cores = space.least_radius_holding(min_pts)
 
     # The length of an edge a–b is the mutual reachability of a and b:
     #     max(distance(a, b), cores[a], cores[b])
     # That is at most ε only if both are core points, within ε of each
     # other. So such edges connect the core points of a DBSCAN cluster.
-    # The dendrogram is single link's: each edge is one merge.
+    # Find the shortest edges that connect all the points. Each is one
+    # merge of a dendrogram. Then undo the merges, longest edge first.
     edges, dendrogram = space.minimum_spanning_tree(cores)
     parts = break_edges(dendrogram)  # equal edges break together
     branch_of, falls_at, is_first = follow_parts(parts, min_size)
@@ -84,17 +86,19 @@ def follow_parts(parts: Parts, min_size: int) -> tuple[Ints, Floats, Bools]:
             large_parts[parts.origins[part]] += 1
 
     branch_of = np.full(count, ROOT)  # the last branch that it is in
-    falls_at = np.zeros(count)  # the λ at which it falls out, or 0
+    falls_at = np.zeros(count)  # a λ; 0 means it has not fallen out
     is_first = np.arange(count) == 0  # whether it begins a branch
     newest_branch = ROOT
     for part in range(1, count):  # as λ rises
         origin = parts.origins[part]
-        branch_of[part] = branch_of[origin]  # unless there is a split
+        # Usually a part is the only large one, and continues its
+        # origin's branch, as ABCD does. There are three other cases.
+        branch_of[part] = branch_of[origin]
         if falls_at[origin] > 0:  # its points have fallen out already
             falls_at[part] = falls_at[origin]
-        elif parts.sizes[part] < min_size:  # a small part falls out
+        elif parts.sizes[part] < min_size:  # E: a small part falls out
             falls_at[part] = parts.levels[part]
-        elif large_parts[origin] >= 2:  # a split: a branch is born
+        elif large_parts[origin] >= 2:  # AB and CD: a split, and births
             newest_branch += 1
             branch_of[part] = newest_branch
             is_first[part] = True

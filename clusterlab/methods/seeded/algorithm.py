@@ -12,7 +12,7 @@ from ..guided import Clusters
 
 def seeded_k_means(
     clusters: Clusters,  # the points; each cluster's size and sum
-    centers: Floats,  # from seed_means, below, or else k-means++
+    centers: Floats,  # see seed_means; a class with no seed: k-means++
     seeds: Ints,  # the row numbers of the seeds
     classes: Ints,  # the class of each seed, from 0 to k - 1
     keep_seeds: bool,  # True for constrained k-means
@@ -35,7 +35,7 @@ def seeded_k_means(
         # Each empty cluster takes the point with the largest distance.
         for empty in np.flatnonzero(clusters.sizes == 0).tolist():
             distances = clusters.distances()  # each to its own centre
-            distances[~clusters.movable()] = -1  # a lone point stays
+            distances[~clusters.movable()] = -1  # a cluster's only point
             if keep_seeds:
                 distances[seeds] = -1
             point = first_highest(distances)  # argmax
