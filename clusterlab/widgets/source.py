@@ -45,7 +45,7 @@ class Colors(Style):
         token.Name.Class: "bold #005a8e",
         token.Number: "#a31515",
         token.String: "#1b5e20",
-        token.Comment: "#1b5e20",
+        token.Comment: "italic #1b5e20",
     }
 
 

@@ -14,7 +14,7 @@ def k_means(
     clusters: NearestCenter,  # the points; each cluster's size and sum
     centers: Floats,  # the k starting centres, as from k-means++
 ) -> Events:
-    """Each `yield` reports a step, which the player then shows."""
+    """Each `yield` is a step for the player to show."""
     while True:
         # Give each point to its nearest centre.
         labels = clusters.nearest_of(centers)
@@ -33,5 +33,5 @@ def k_means(
             yield "refilled", {empty: point}
 
         # Move each centre to the mean of its points.
-        centers = clusters.sums / clusters.sizes[:, None]  # row by row
+        centers = clusters.sums / clusters.sizes[:, None]
         yield "moved", centers
