@@ -19,6 +19,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2.2
   - pillow>=11.2.1
+  - pygments>=2.15
   - scikit-learn>=1.6
   - scipy>=1.14
   - threadpoolctl>=3.5

@@ -157,5 +157,7 @@ def test_the_rule_for_empty_clusters_is_lit_only_when_it_runs(kind):
     run, source = kind(3, init=[2, 11, 50]).steps([1, 2, 4, 11, 12]), source_of(kind)
     lines = source.splitlines()
     lit = ["".join(lines[i - 1] for i in lines_with(source, run.model.code_of(s))) for s in run]
-    assert [i for i, text in enumerate(lit) if "for empty" in text] == [2]
+    assert [
+        i for i, text in enumerate(lit) if "n empty cluster" in text or "for empty" in text
+    ] == [2]
     assert "sums / " in lit[2] or "sums[used] / " in lit[2]
