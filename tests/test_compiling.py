@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import clusterlab as cl
-from clusterlab.core import compiling
+from clusterlab.core import compiling, threads
 from clusterlab.core.numeric import first_lowest, kernel
 
 PACKAGE = Path(cl.__file__).parent
@@ -22,7 +22,8 @@ def test_an_edit_to_any_imported_file_is_noticed(tmp_path):
     (package / "core").mkdir(parents=True)
     for name in "__init__.py", "core/__init__.py", "unrelated.py":
         (package / name).touch()
-    shutil.copy(compiling.__file__, package / "core")
+    for module in compiling, threads:
+        shutil.copy(module.__file__, package / "core")
     (package / "constants.py").write_text("STEP = 10")
     helper = KERNEL.format("..", "from .. import constants", "g", "x + constants.STEP")
     (package / "core/helper.py").write_text(helper)

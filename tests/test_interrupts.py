@@ -4,11 +4,12 @@ import gc
 import signal
 import threading
 import tracemalloc
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 
 import numpy as np
 import pytest
+from numba.extending import overload
 from sklearn.base import clone
 
 import clusterlab as cl
@@ -52,6 +53,25 @@ def test_numbas_system_error_becomes_the_interrupt():
     two_arrays(1)
     with pytest.raises(KeyboardInterrupt), interrupt(1, every=0.005):
         two_arrays(20_000_000)
+
+
+def test_an_interrupt_while_compiling_is_not_lost():
+    finish = threading.Event()
+
+    def three():
+        pass
+
+    @overload(three)
+    def compile_three():
+        with suppress(KeyboardInterrupt):  # as a callback from LLVM does
+            finish.wait(10)
+        return lambda: 3
+
+    fresh = kernel(lambda: three())
+    with pytest.raises(KeyboardInterrupt), interrupt(1, every=0.5):
+        fresh()
+    finish.set()
+    assert fresh() == 3
 
 
 @pytest.mark.parametrize("method", METHODS, ids=repr)

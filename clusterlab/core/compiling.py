@@ -8,7 +8,7 @@ import hashlib
 import inspect
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, update_wrapper
+from functools import cache, partial, update_wrapper
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
@@ -16,6 +16,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.extending import typeof_impl
+
+from .threads import on_another_thread
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,11 +46,19 @@ class Kernel:
         options: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": FAST_MATH}
         is_generator = inspect.isgeneratorfunction(function)  # too brief to release the GIL
         self.compiled = numba.njit(function, cache=is_ours, nogil=not is_generator, **options)
-        self._call = self._steps if is_generator and is_ours else self.compiled
+        self._lends_arrays, self._has_run = is_generator and is_ours, False
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return (self._steps if self._lends_arrays else self.call)(*arguments, **keywords)
+
+    def call(self, *arguments: Any, **keywords: Any) -> Any:
+        """The compiler can lose an interrupt, so the first call is made on another thread."""
+        if not self._has_run:
+            result = on_another_thread(partial(self.compiled, *arguments, **keywords))
+            self._has_run = True
+            return result
         try:
-            return self._call(*arguments, **keywords)
+            return self.compiled(*arguments, **keywords)
         except SystemError as error:  # Numba's report of an interrupt, as it returns arrays
             cause: BaseException = error
             while cause.__cause__:
@@ -60,7 +70,7 @@ class Kernel:
 
         The generator must yield only numbers: a view of an argument could outlive its memory.
         """
-        for step in self.compiled(*_borrowed(arguments)):  # noqa: UP028
+        for step in self.call(*_borrowed(arguments)):  # noqa: UP028
             yield step  # `yield from` would not notice an interrupt
 
 

@@ -48,8 +48,11 @@ def by_rows(work: Callable[..., Result], *arrays: NDArray[Any]) -> list[Result]:
 
 def interruptible(call: Callable[[], Result], operations: int) -> Result:
     """Make a library call that cannot be cut up. If interrupted, it finishes in the background."""
-    if operations <= MAX_OPERATIONS:
-        return call()
+    return call() if operations <= MAX_OPERATIONS else on_another_thread(call)
+
+
+def on_another_thread(call: Callable[[], Result]) -> Result:
+    """Return `call()`. Meanwhile this thread only waits, so it can act on an interrupt."""
     thread = ThreadPoolExecutor(1)
     job = thread.submit(call)
     thread.shutdown(wait=False)

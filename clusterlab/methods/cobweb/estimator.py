@@ -88,7 +88,7 @@ class Cobweb(MixedMethod):
     def _decisions(self, data: Data) -> NDArray[Any]:
         """Numba frees the tree only if the generator ends, so end it even after an interrupt."""
         table = as_table(data, self.acuity)
-        decisions = cast(Kernel, algorithm.cobweb).compiled(table, float(self.cutoff))
+        decisions = cast(Kernel, algorithm.cobweb).call(table, float(self.cutoff))
         try:  # without the Python loop, `fromiter` would not notice an interrupt
             return np.fromiter((each for each in decisions), DECISION)
         finally:
