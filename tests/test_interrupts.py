@@ -27,7 +27,7 @@ def interrupt(chance, every):
     chances = count(1)
 
     def handler(*_):
-        if next(chances) == chance:
+        if next(chances) % 200 == chance:  # and again, as pandas loses about one in 500
             raise KeyboardInterrupt
 
     gc.disable()  # Python discards an exception in a callback of the collector
@@ -80,7 +80,7 @@ def test_a_method_works_after_an_interrupt_at_any_moment(method):
     expected = method.fit_predict(X)
     for moment in np.geomspace(0.001, 0.03, 12):
         with pytest.raises(KeyboardInterrupt), interrupt(1, every=moment):
-            for _ in range(1000):
+            while True:
                 method.fit(X)
     assert np.array_equal(method.fit_predict(X), expected)
 

@@ -77,7 +77,9 @@ class Kernel:
 def _borrowed(value: Any) -> Any:
     """The same value, with each array replaced by a view that does not keep its memory alive."""
     if isinstance(value, np.ndarray):
-        return np.asarray(SimpleNamespace(__array_interface__=value.__array_interface__))
+        # As plain bytes: NumPy loses an interrupt that comes while it describes named fields.
+        memory = value.view(f"V{value.itemsize}").__array_interface__
+        return np.asarray(SimpleNamespace(__array_interface__=memory)).view(value.dtype)
     if isinstance(value, tuple):
         return getattr(value, "_make", tuple)(map(_borrowed, value))
     return value

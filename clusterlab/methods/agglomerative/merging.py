@@ -1,7 +1,7 @@
 """Running the merge loop on points, on a distance matrix, or on clusters of any sizes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from .algorithm import AVERAGE, CENTROID, COMPLETE, WARD, agglomerate, from_mean
 from .closest import Clusters, closest_pair, unmerged
 
 NUMBERS = {"complete": COMPLETE, "average": AVERAGE, "centroid": CENTROID, "ward": WARD}
+
+MERGE: Any = np.dtype((float, 3))  # two clusters, and their distance
 
 
 class Log(NamedTuple):
@@ -47,7 +49,7 @@ def merge_means(means: Floats, sizes: Floats, linkage: str) -> Log:
 def _merge(linkage: str, table: Floats, means: Floats, sizes: Floats) -> Log:
     tie = 1 + (2 * TIE if linkage in BY_MEANS else TIE)  # their distances are squared
     clusters = unmerged(NUMBERS[linkage], table, means, sizes, tie)
-    merges: Floats = np.fromiter(_searched_ahead(clusters), (float, 3))
+    merges: Floats = np.fromiter(_searched_ahead(clusters), MERGE)
     return Log(merges[:, :2].astype(np.int64), merges[:, 2].copy(), clusters.found[:-1, 2:].copy())
 
 

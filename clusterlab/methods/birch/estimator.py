@@ -240,7 +240,8 @@ def _first_threshold(data: Data, k: int) -> float:
     """Half the median nearest-neighbour distance in a sample: the radius of a typical pair."""
     wanted = min(len(data), max(int(2 * len(data) ** 0.5), 10 * k))
     rows = np.random.default_rng(0).choice(len(data), wanted, replace=False)
-    sample = np.unique(data.local[rows], axis=0)
+    # np.unique(axis=0) can turn an interrupt into a TypeError.
+    sample = np.array(sorted(set(map(tuple, data.local[rows].tolist()))))
     return median_gap(sample, sample) / 2 if len(sample) > 1 else 0.0
 
 

@@ -1,5 +1,7 @@
 """The minimum spanning tree of some data, for all that need it."""
 
+from typing import Any
+
 import numpy as np
 
 from ...core.data import Data
@@ -10,6 +12,8 @@ from .algorithm import boruvka, prim
 from .edges import shortest_first
 from .outgoing import EdgeSearch
 from .outside import all_outside
+
+EDGE: Any = np.dtype((float, 3))  # two rows, and their distance
 
 
 def spanning_tree(data: Data, metric: str, cores: Floats | None = None) -> tuple[Ints, Floats]:
@@ -23,7 +27,7 @@ def spanning_tree(data: Data, metric: str, cores: Floats | None = None) -> tuple
     if has_index(data, metric):
         rounds = boruvka(len(data), EdgeSearch(data, cores))
         return shortest_first(*map(np.concatenate, zip(*rounds)))
-    added: Floats = np.fromiter(prim(all_outside(data, metric, cores)), (float, 3))
+    added: Floats = np.fromiter(prim(all_outside(data, metric, cores)), EDGE)
     return shortest_first(added[:, :2].astype(np.int64), added[:, 2])
 
 
