@@ -150,7 +150,8 @@ def test_conda_and_pip_install_the_same_libraries():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     conda = (ROOT / "environment.yml").read_text("utf-8")
     conda = conda.replace("matplotlib-base", "matplotlib")
-    assert [need for need in project["dependencies"] if f"- {need}\n" not in conda] == []
+    everywhere = [need for need in project["dependencies"] if ";" not in need]
+    assert [need for need in everywhere if f"- {need}\n" not in conda] == []
 
 
 def test_no_file_is_read_or_written_in_the_locales_encoding():

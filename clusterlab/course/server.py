@@ -1,13 +1,11 @@
 """Runs JupyterLab on a course folder."""
 
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 from ipykernel import kernelspec
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
-from jupyterlab.labapp import LabApp
 
 from .folder import FIRST_LESSON
 
@@ -16,18 +14,20 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def serve(folder: Path, browser: bool, port: int | None) -> None:
     """Run until stopped. The address and the token are Jupyter's own: loopback, and random."""
+    # Jupyter would spend half of its starting time on this optional parser, and never use it.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    from jupyterlab.labapp import LabApp
+
     arguments = [
         *options(folder),
         "--allow-root",  # a container often has no other user
+        "--LanguageServerManager.autodetect=False",  # the search is slow, and nothing uses them
+        "--ServerApp.tornado_settings={'page_config_data': {'buildCheck': False}}",
+        "-y",  # Ctrl+C stops it without a question
         *([] if browser else ["--no-browser"]),
         *([] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]),
     ]
-    # While the student reads the first paragraph, compile what the first cells will need.
-    with subprocess.Popen([sys.executable, "-m", f"{__package__}.warm_up"]) as warm_up:
-        try:
-            LabApp.launch_instance(arguments)
-        finally:
-            warm_up.terminate()
+    LabApp.launch_instance(arguments)
 
 
 def options(folder: Path) -> list[str]:

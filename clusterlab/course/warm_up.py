@@ -1,15 +1,40 @@
 """Fills Numba's and matplotlib's caches, in the order in which the lessons need them."""
 
+import gc
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import clusterlab as cl
-from clusterlab.analysis.catalog import METHODS
+
+
+@contextmanager
+def in_background() -> Iterator[None]:
+    with subprocess.Popen([sys.executable, "-m", __name__]) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # importing and compiling make many objects, and little garbage
     points = cl.datasets.blobs(20)
+    cl.play(cl.KMeans(3), points)
+    if sys.platform != "win32":
+        os.nice(19)  # the first lesson can run now, so the student's kernel comes first
+    other_methods(points)
+
+
+def other_methods(points: Any) -> None:
+    from ..analysis.catalog import METHODS
+
     single, ward = (cl.AgglomerativeClustering(linkage=name) for name in ("single", "ward"))
-    for method in (cl.KMeans(3), ward, single, cl.DBSCAN()):
+    for method in (single, cl.DBSCAN(), ward):
         cl.play(method, points)
     links: dict[str, Any] = {"must_link": [(0, 1)], "cannot_link": [(0, 19)]}
     for method_class in METHODS.values():
@@ -27,4 +52,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it at once, with no traceback
     main()

@@ -61,16 +61,13 @@ def course_server(home):
         "--no-browser",
         f"--port={port}",
     ]
-    quiet = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
-    quiet.mkdir(parents=True)
-    (quiet / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
-    (config := home / "JUPYTER_CONFIG_DIR/labconfig").mkdir()
+    (config := home / "JUPYTER_CONFIG_DIR/labconfig").mkdir(parents=True)
     (config / "page_config.json").write_text('{"exposeAppInBrowser": true}')  # as `jupyterapp`
     with log.open("w") as out:
         env = os.environ | {name: str(home / name) for name in places}
         server = subprocess.Popen(command, stdout=out, stderr=out, env=env, cwd=home)
     try:
-        lab = Lab(folder, _address(server, log))
+        lab = Lab(folder, printed_address(server, log))
         yield lab
         lab.api("POST", "shutdown")
         server.wait(30)
@@ -79,14 +76,28 @@ def course_server(home):
         server.wait(30)
 
 
-def _address(server, log):
-    for _ in range(600):
+def printed_address(server, log):
+    for _ in range(6000):
         text = log.read_text(errors="replace")
         if found := re.search(r"http://127\.0\.0\.1:\S+token=\w+\s", text):
             return found[0].strip()
         assert server.poll() is None, text
         time.sleep(0.1)
     raise TimeoutError(text)
+
+
+def run_to_first_player(page, address, lesson):
+    """Open the printed address, and press Shift+Enter down to the lesson's first player."""
+    cells = nbformat.read(lesson, 4).cells
+    first = next(n for n, c in enumerate(cells) if c.cell_type == "code" and "cl.play(" in c.source)
+    page.goto(address)
+    page.locator(".jp-MarkdownCell h1").click(timeout=120_000)
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(timeout=120_000)
+    for number in range(first):
+        page.keyboard.press("Shift+Enter")
+        page.locator(f".jp-mod-active[data-windowed-list-index='{number + 1}']").wait_for()
+    page.keyboard.press("Control+Enter")
+    page.locator(".cl-picture[data-step]").first.wait_for(timeout=120_000)
 
 
 class Lab:

@@ -11,9 +11,20 @@
     const { IConsoleTracker } = await this.require("@jupyterlab/console");
     const [{ describedImages, watchOutputs }, { Lecture }] = await Promise.all([import("./outputs.js"), import("./lecture.js")]);
 
+    // When a kernel starts, Jupyter notes its version in the notebook. That is not an unsaved change.
+    function ignoreKernelDetails(model) {
+      const setMetadata = model.setMetadata.bind(model);
+      model.setMetadata = (key, value) => {
+        const { dirty } = model;
+        setMetadata(key, value);
+        if (key === "language_info") model.dirty = dirty;
+      };
+    }
+
     function activate(app, rendermime, consoles) {
       rendermime.addFactory(describedImages);
       consoles?.widgetAdded.connect((_, panel) => watchOutputs(panel, panel.console.rendermime));
+      app.docRegistry.addWidgetExtension("Notebook", { createNew: ({ model }) => ignoreKernelDetails(model) });
       app.docRegistry.addWidgetExtension("Notebook", {
         createNew: (panel) => watchOutputs(panel, panel.content.rendermime, new Lecture(panel, app.commands)),
       });

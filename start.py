@@ -1,0 +1,191 @@
+#!/usr/bin/env python3
+"""Install what is missing, and open the course in JupyterLab. On Windows, `python3` is `py`.
+
+python3 start.py                     open the course
+python3 start.py FOLDER --port 8890  arguments go to `clusterlab start`
+python3 start.py test                run the tests; further arguments go to pytest
+
+This file uses only the standard library, and runs on Python 3.6 and newer.
+"""
+
+import hashlib
+import json
+import os
+import platform
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from tempfile import TemporaryFile
+
+WINDOWS = sys.platform == "win32"
+SYSTEM = sysconfig.get_platform() if WINDOWS else f"{sys.platform}-{platform.machine()}"
+# The minor versions of Python 3 for which every library has a wheel. "win32" is 32-bit Windows.
+VERSIONS = range(11, 16)
+FEWER_VERSIONS = {"darwin-x86_64": range(11, 14), "win-arm64": range(12, 15), "win32": range(0)}
+
+HERE = Path(__file__).resolve().parent
+ENV = HERE / ".venv"
+PYTHON = ENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
+RECORD = ENV / "installed.json"  # written last, so an interrupted installation has none
+LIBRARIES = "Lib/site-packages" if WINDOWS else "lib/python*/site-packages"
+
+GET_PYTHON = "Install Python 3.13 (64-bit) from python.org, and run start.py with it."
+CHECK_NETWORK = "The first start needs the internet. Check your connection, and try again."
+
+
+def main() -> None:
+    testing = sys.argv[1:2] == ["test"]
+    source = find_source()
+    if testing and source != HERE:
+        sys.exit("This edition of the course has no tests. Open it with: python3 start.py")
+    set_variables(source)
+    prepare(source, "[test]" if testing else "")
+    if testing:
+        os.chdir(HERE)
+        hand_over("pytest", *sys.argv[2:])
+    hand_over("clusterlab", "start", *sys.argv[1:])
+
+
+def find_source() -> Path:
+    """What to install: this folder if it is a clone, or else the newest wheel of an edition."""
+    if (HERE / "pyproject.toml").exists():
+        return HERE
+    wheels = list(HERE.glob("clusterlab-*-py3-none-any.whl"))
+    if not wheels:
+        sys.exit("The course is not beside start.py. Unpack the whole zip file, and start it there.")
+    return max(wheels, key=lambda wheel: [int(n) for n in re.findall(r"\d+", wheel.name)])
+
+
+def set_variables(source: Path) -> None:
+    # uv compiles no bytecode, so Python must save what it compiles.
+    for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONHOME", "PYTHONPATH"):
+        os.environ.pop(name, None)
+    if source == HERE:  # in a folder that iCloud syncs, Python skips the link from .venv to here
+        os.environ["PYTHONPATH"] = str(HERE)
+    if WINDOWS:  # OneDrive fails on hard links
+        os.environ.setdefault("UV_LINK_MODE", "copy")
+    if not is_writable(Path(os.path.expanduser("~"))) and is_writable(HERE):
+        (HERE / "home").mkdir(exist_ok=True)
+        for name in ("USERPROFILE", "APPDATA", "LOCALAPPDATA") if WINDOWS else ("HOME",):
+            os.environ[name] = str(HERE / "home")
+
+
+def prepare(source: Path, extra: str) -> None:
+    """Make, repair or update the environment. If it is complete, this needs no network."""
+    record = read_record()
+    if record.get("source") == checksum(source) and extra in ("", record["extra"]):
+        return
+    if not is_writable(HERE):
+        sys.exit(f"Cannot write in {HERE}. Copy that folder to a place of your own.")
+    print("Installing the course. This is needed only once.", flush=True)
+    uv = find_uv()
+    if not record and not is_supported(PYTHON):
+        create_environment(uv)
+    options = ["--python", PYTHON, "--only-binary", ":all:", "pip"]
+    options += ["--reinstall-package", "clusterlab"] if record else ["--reinstall"]
+    options += ["--editable", f".{extra}"] if source == HERE else [source.name]
+    if succeeds(uv, "pip", "install", *options):
+        for link in ENV.glob(f"{LIBRARIES}/*clusterlab.pth"):  # Python 3.11 misreads accents there
+            link.write_text(os.path.relpath(HERE, link.parent), encoding="ascii")
+        write_record(source, extra)
+    elif extra or not succeeds(PYTHON, "-c", "import clusterlab, jupyterlab, numba", quiet=True):
+        sys.exit(f"The installation failed; the cause is above. {CHECK_NETWORK}")
+    else:
+        print("The update failed, so the course opens as it was installed before.")
+
+
+def find_uv() -> str:
+    """The user's own uv, or a copy in this folder."""
+    path = os.pathsep.join([str(HERE / ".uv/bin"), *os.get_exec_path()])
+    if not shutil.which("uv", path=path):
+        print("Getting uv, which installs the rest.", flush=True)
+        options = ["--quiet", "--disable-pip-version-check", "--no-user", "--only-binary", ":all:"]
+        pip = [sys.executable, "-m", "pip"]
+        if not succeeds(*pip, "install", *options, "--upgrade", "--target", ".uv", "uv"):
+            if not succeeds(*pip, "--version", quiet=True):
+                sys.exit("Install pip first. On Debian and Ubuntu: sudo apt install python3-pip")
+            sys.exit(GET_PYTHON if sys.version_info < (3, 8) else f"Cannot get uv. {CHECK_NETWORK}")
+    return str(shutil.which("uv", path=path))
+
+
+def create_environment(uv: str) -> None:
+    """With this Python if it is suitable. If not, uv finds or downloads another."""
+    request, versions = sys.executable, FEWER_VERSIONS.get(SYSTEM, VERSIONS)
+    if sys.version_info.minor not in versions:
+        print(f"The course cannot use Python {platform.python_version()} on {SYSTEM}.", flush=True)
+        any_of = f">=3.{versions.start},<3.{versions.stop}"
+        request = any_of if versions else "cpython-3.13-windows-x86_64-none"
+    shutil.rmtree(ENV, ignore_errors=True)
+    if not succeeds(uv, "venv", "--quiet", "--no-project", "--python", request, ENV):
+        sys.exit(f"Cannot make an environment; the cause is above. {GET_PYTHON}")
+
+
+def is_supported(python: Path) -> bool:
+    versions = FEWER_VERSIONS.get(SYSTEM, VERSIONS)
+    check = f"import sys; sys.exit(sys.version_info.minor not in {versions})"
+    return python.exists() and succeeds(python, "-c", check, quiet=True)
+
+
+def checksum(source: Path) -> str:
+    """Of all that an installation copies or remembers. A clone's code is run where it is."""
+    copied = [HERE / "pyproject.toml", *sorted(HERE.glob("clusterlab/widgets/static/extension/*"))]
+    contents = [file.read_bytes() for file in (copied if source == HERE else [source])]
+    return hashlib.sha256(b"".join([bytes(source), *contents])).hexdigest()
+
+
+def write_record(source: Path, extra: str) -> None:
+    folders = [os.path.relpath(path.parent, ENV) for path in ENV.glob(f"{LIBRARIES}/*/__init__.py")]
+    record = {"source": checksum(source), "extra": extra, "packages": folders}
+    RECORD.write_text(json.dumps(record), encoding="ascii")
+
+
+def read_record() -> dict:
+    """What was installed. Empty if that did not finish, or if a part of it is gone."""
+    try:
+        record = json.loads(RECORD.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    is_whole = all((ENV / package / "__init__.py").exists() for package in record["packages"])
+    return record if is_whole and succeeds(PYTHON, "-c", "", quiet=True) else {}
+
+
+def is_writable(folder: Path) -> bool:
+    try:
+        TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
+def succeeds(*command: object, quiet: bool = False) -> bool:
+    errors = subprocess.DEVNULL if quiet else None
+    try:
+        return subprocess.call(list(map(str, command)), cwd=HERE, stderr=errors) == 0
+    except OSError:
+        return False
+
+
+def hand_over(*module_and_arguments: str) -> None:
+    """Run a module in the environment, and end when it ends. Ctrl+C is left to it."""
+    command = [str(PYTHON), "-P", "-m", *module_and_arguments]
+    if not WINDOWS:
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run start.py again to go on.")
+    except SystemExit as end:
+        # After a double click, the window would close before the message could be read.
+        if not (end.code and WINDOWS and not sys.argv[1:] and sys.stdin.isatty()):
+            raise
+        input(f"{end.code if isinstance(end.code, str) else ''}\nPress Enter to close.")
+        sys.exit(1)
