@@ -8,6 +8,7 @@ dependencies:
   - anywidget>=0.9.18
   - beautifulsoup4>=4.13
   - contourpy>=1.2
+  - hatchling>=1.27
   - ipywidgets>=8.1.5
   - jupyterlab>=4.5
   - lazy-loader>=0.4

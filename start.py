@@ -56,7 +56,7 @@ def find_source() -> Path:
         return HERE
     wheels = list(HERE.glob("clusterlab-*-py3-none-any.whl"))
     if not wheels:
-        sys.exit("The course is not beside start.py. Unpack the whole zip file, and start it there.")
+        sys.exit("The course is not beside start.py. Unpack the whole zip file first.")
     return max(wheels, key=lambda wheel: [int(n) for n in re.findall(r"\d+", wheel.name)])
 
 

@@ -16,7 +16,6 @@ from tests.browser.lab import LAPTOP, launch, printed_address, run_to_first_play
 
 PIP = ".venv/bin/python -m pip install -e . && exec .venv/bin/python -m clusterlab start"
 WAYS = {"pip": f"python3 -m venv .venv && {PIP}", "`start.py`": "exec python3 start.py"}
-if len(sys.argv) > 1: WAYS.pop("pip")
 
 
 def start(command: str, home: Path, browser: Browser) -> list[float]:

@@ -16,6 +16,7 @@ OVERVIEW = """\
 A JupyterLab course on clustering.
 
 To learn or to lecture, use start. To publish the course, use site.
+To give a class your choice of lessons, use edition.
 To grade a class, use teach once, then release and grade for each assignment.
 "clusterlab COMMAND --help" explains each, with examples.
 """
@@ -48,7 +49,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     add = command(start, "open the course in JupyterLab").add_argument
     text = "where your copy of the course is kept (default: clusterlab-course, in your home)"
-    add("folder", metavar="FOLDER", nargs="?", type=path, default="~/clusterlab-course", help=text)
+    add("folder", metavar="FOLDER", nargs="?", type=path, help=text)
     add("--no-browser", dest="browser", action="store_false", help="only print the address")
     text = "serve on this port (default: 8888 or the next free)"
     add("--port", metavar="N", type=port, help=text)
@@ -66,10 +67,16 @@ def make_parser() -> argparse.ArgumentParser:
 
     add = command(site, "build the course as web pages that need no installation").add_argument
     add("folder", metavar="FOLDER", type=path, help="where the pages go")
-    text = "a course folder that you have edited (default: the course as installed)"
-    add("--course", metavar="COURSE", type=path, help=text)
+    edited = "a course folder that you have edited (default: the course as installed)"
+    add("--course", metavar="COURSE", type=path, help=edited)
     text = "just the notebooks with one of these in their path, as in: --only lecture 03 dbscan"
     add("--only", metavar="WORD", nargs="+", help=text)
+
+    add = command(edition, "build a zip file of the course for your class").add_argument
+    add("--out", metavar="FILE.zip", type=path, required=True, help="the file to write")
+    text = "lessons' numbers, or words in notebooks' paths (default: all notebooks)"
+    add("--lessons", metavar="WORD", nargs="+", action="extend", default=[], help=text)
+    add("--course", metavar="FOLDER", type=path, help=edited)
     return parser
 
 
@@ -100,7 +107,7 @@ def add_grade_options(parser: argparse.ArgumentParser) -> None:
     add("--no-sandbox", dest="sandboxed", action="store_false", help=unsafe)
 
 
-def start(folder: Path, browser: bool, port: int | None) -> None:
+def start(folder: Path | None, browser: bool, port: int | None) -> None:
     """Put the course in a folder and open it in JupyterLab. Stop with Ctrl+C.
 
     Run it from anywhere, now and whenever you come back. It adds missing lessons
@@ -114,8 +121,9 @@ def start(folder: Path, browser: bool, port: int | None) -> None:
       clusterlab start --no-browser --port 8890
     """
     from .course import warm_up
-    from .course.folder import deliver, outdated_notice
+    from .course.folder import default_folder, deliver, outdated_notice
 
+    folder = folder or default_folder()
     try:
         written = deliver(folder)
     except OSError as error:
@@ -142,6 +150,10 @@ def teach(folder: Path) -> None:
     example:
       clusterlab teach clustering-2027
     """
+    from .course.folder import EXERCISES
+
+    if not EXERCISES.is_dir():
+        raise ValueError("This edition has no assignments. To teach, install the whole clusterlab.")
     require_nbgrader()
     from .classroom.course import Course
     from .classroom.gradebook import open_gradebook
@@ -217,6 +229,29 @@ def site(folder: Path, course: Path | None, only: list[str] | None) -> None:
     from .site.build import build
 
     print(f"The site is ready. Open {build(folder, course, only).as_uri()}")
+
+
+def edition(out: Path, lessons: list[str], course: Path | None) -> None:
+    """Write one zip file for your students, with start.py, a one-page handout,
+    the package and your choice of lessons. It holds no assignment or solution.
+
+    Data files and pictures go in if a chosen notebook gives their path. A link
+    to a notebook that is left out becomes plain text. A later edition upgrades
+    each student's folder, and keeps their work.
+
+    examples:
+      clusterlab edition --out course.zip
+      clusterlab edition --out week-1.zip --lessons 00 03 08 partitioning lecture
+      clusterlab edition --out course.zip --course ~/clusterlab-course
+    """
+    from .course.edition import build
+    from .course.folder import NOTEBOOKS
+
+    words = [word.strip() for words in lessons for word in words.split(",") if word.strip()]
+    names = build(out, course or NOTEBOOKS, [w.zfill(2) if w.isdecimal() else w for w in words])
+    origin = course or "the course as installed (--course takes your edited copy)"
+    print(f"Wrote {out}, with these files from {origin}:", *names, sep="\n  ")
+    print("Give it to the class. They unpack it, and follow README.html.")
 
 
 def require_nbgrader() -> None:

@@ -10,7 +10,7 @@ from clusterlab import cli
 from .browser.lab import course_server
 
 
-@pytest.mark.parametrize("name", ["start", "teach", "release", "grade", "site"])
+@pytest.mark.parametrize("name", ["start", "teach", "release", "grade", "site", "edition"])
 def test_the_examples_in_the_help_are_accepted(name, capsys, monkeypatch):
     with pytest.raises(SystemExit):
         cli.main([name, "--help"])

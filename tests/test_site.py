@@ -5,8 +5,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from clusterlab.cli import main
+from clusterlab.course.contents import choose
 from clusterlab.course.folder import NOTEBOOKS
-from clusterlab.site.build import choose
 from clusterlab.site.pages import prose
 
 from .helpers import write_notebook

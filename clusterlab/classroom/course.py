@@ -9,8 +9,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ..core.words import listed
-from ..course.folder import deliver, write_atomically
-from .source import EXERCISES, Assignment, ClassroomError
+from ..course.folder import EXERCISES, deliver, write_atomically
+from .source import Assignment, ClassroomError
 
 FORMAT = 1  # of everything in the folder; the gradebook also carries nbgrader's own version
 SETTINGS = "course.json"

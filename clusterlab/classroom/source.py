@@ -10,9 +10,6 @@ from typing import Any
 
 import nbformat
 
-from ..course.folder import NOTEBOOKS
-
-EXERCISES = NOTEBOOKS.with_name("exercises")
 ID_CELL, ANSWER = "student-id", "-answer"
 SHEET_COMMENT = "# Type the answer to each step between its quotes."
 WORK_CALL = "Work(STUDENT_ID, globals())"

@@ -45,7 +45,11 @@ class Kernel:
             function.__qualname__ += "_" + fingerprint(Path(inspect.getfile(function)))
         options: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": FAST_MATH}
         is_generator = inspect.isgeneratorfunction(function)  # too brief to release the GIL
-        self.compiled = numba.njit(function, cache=is_ours, nogil=not is_generator, **options)
+        jit = partial(numba.njit, function, nogil=not is_generator, **options)
+        try:
+            self.compiled = jit(cache=is_ours)
+        except RuntimeError:  # there is no folder in which a cache can be written
+            self.compiled = jit(cache=False)
         self._lends_arrays, self._has_run = is_generator and is_ours, False
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:

@@ -10,7 +10,10 @@ from typing import Any, NamedTuple
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the notebooks inside the package; a checkout has them beside it.
 NOTEBOOKS = next(p for p in (_PACKAGE / "notebooks", _PACKAGE.parent / "notebooks") if p.is_dir())
-FIRST_LESSON = "lessons/00-start-here.ipynb"
+EXERCISES = NOTEBOOKS.with_name("exercises")
+_IN_ORDER = sorted(NOTEBOOKS.glob("lessons/*.ipynb")) or sorted(NOTEBOOKS.rglob("*.ipynb"))
+FIRST_LESSON = _IN_ORDER[0].relative_to(NOTEBOOKS).as_posix()  # an edition may have no lesson 00
+HANDOUT = "README.html"  # only an edition has one
 RECORD = ".clusterlab.json"  # the version of each file that was delivered
 
 # What Jupyter writes into a notebook's or a cell's metadata, when it is only read and run.
@@ -34,6 +37,15 @@ class Version(NamedTuple):
         return cls(hashlib.sha256(whole).hexdigest(), hashlib.sha256(authored).hexdigest())
 
 
+def default_folder() -> Path:
+    """An edition keeps out of a copy of the whole course, such as its instructor's."""
+    folder = Path.home() / "clusterlab-course"
+    delivered = _read_record(folder)
+    if (NOTEBOOKS / HANDOUT).exists() and delivered and HANDOUT not in delivered:
+        return folder.with_name("clusterlab-edition")
+    return folder
+
+
 def deliver(folder: Path, source: Path = NOTEBOOKS, frozen: Collection[str] = ()) -> list[str]:
     """Add missing files and update unedited ones. Return the names of the files written.
 
@@ -51,7 +63,7 @@ def deliver(folder: Path, source: Path = NOTEBOOKS, frozen: Collection[str] = ()
                 continue
             present = Version.of(target)
             if not _unedited(present, old):
-                if present.authored == new.authored:  # up to date, but not in the record
+                if not old and present.authored == new.authored:  # up to date, but not recorded
                     delivered[name] = new
                 continue
         write_atomically(target, (source / name).read_bytes())
@@ -69,7 +81,8 @@ def outdated_notice(folder: Path, source: Path = NOTEBOOKS) -> str:
     kept = [
         name
         for name, new in _versions(source)
-        if name not in delivered or delivered[name].authored != new.authored
+        if not _unedited(new, delivered.get(name))
+        and not ((folder / name).is_file() and _unedited(Version.of(folder / name), new))
     ]
     if not kept:
         return ""

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from ipykernel import kernelspec
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
@@ -34,7 +35,7 @@ def options(folder: Path) -> list[str]:
     """The Jupyter server's options for the course, on a laptop or on a hub."""
     return [
         f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+        f"--LabApp.default_url=/lab/tree/{quote(FIRST_LESSON)}",
         f"--ServerApp.kernel_spec_manager_class={__name__}.Kernels",
         f"--FileContentsManager.pre_save_hook={__name__}.keep_pictures",
     ]

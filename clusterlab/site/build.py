@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 import nbformat
 from pygments.formatters import HtmlFormatter
 
+from ..course.contents import PARTS, choose, read
 from ..course.folder import NOTEBOOKS, conflicting_files, deliver
 from ..widgets.export import REPLAY_JS
 from ..widgets.parts import CSS
 from . import recording
-from .pages import PARTS, STATIC, Page, write
+from .pages import STATIC, Page, write
 
 ASSETS = "site.css", "site.js"
 
@@ -21,7 +22,7 @@ ASSETS = "site.css", "site.js"
 def build(folder: Path, course: Path | None = None, only: list[str] | None = None) -> Path:
     """Put the site in `folder`, and return its index. If a notebook fails, nothing is written."""
     course = course or NOTEBOOKS
-    pages = [_read(course, name) for name in choose(course, only or [])]
+    pages = [Page(name, read(course, name)) for name in choose(course, only or [])]
     welcome = nbformat.v4.new_markdown_cell((STATIC / "index.md").read_text(encoding="utf-8"))
     index = Page("index.ipynb", nbformat.v4.new_notebook(cells=[welcome]))
     _check_folder(folder, [*ASSETS, *(page.address for page in [index, *pages])])
@@ -35,27 +36,6 @@ def build(folder: Path, course: Path | None = None, only: list[str] | None = Non
         _run_and_write(pages, copy, site)
         deliver(folder, site)
     return folder / index.address
-
-
-def choose(course: Path, only: list[str]) -> list[str]:
-    """The notebooks, in reading order. No other folder is read, so assignments stay private."""
-    patterns = (f"{part}/[!.]*.ipynb" if part else "lecture.ipynb" for part in PARTS)
-    names = [
-        p.relative_to(course).as_posix() for glob in patterns for p in sorted(course.glob(glob))
-    ]
-    if not names:
-        raise ValueError(f"{course} has no lecture.ipynb, and nothing in lessons or self-study.")
-    for word in only:
-        if not any(word in name for name in names):
-            raise ValueError(f"No notebook's name holds {word!r}. There are: {', '.join(names)}.")
-    return [name for name in names if not only or any(word in name for word in only)]
-
-
-def _read(course: Path, name: str) -> Page:
-    try:
-        return Page(name, nbformat.read(course / name, 4))
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{name} is not a notebook that can be read: {error}") from None
 
 
 def _check_folder(folder: Path, names: list[str]) -> None:

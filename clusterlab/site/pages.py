@@ -17,11 +17,11 @@ from nbconvert.filters import Highlight2HTML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
+from ..course.contents import PARTS, title
 from ..widgets.export import player_html
 from .recording import RECORDING
 
 STATIC = Path(__file__).parent / "static"
-PARTS = {"": "The lecture", "lessons": "Lessons", "self-study": "Self-study"}  # by folder
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,7 @@ class Page:
 
     @property
     def title(self) -> str:
-        text = "\n".join(c.source for c in self.notebook.cells if c.cell_type == "markdown")
-        heading = re.search(r"^# (.+)", text, re.MULTILINE)
-        return heading[1] if heading else Path(self.name).stem
+        return title(self.name, self.notebook)
 
 
 def write(page: Page, pages: list[Page], course: Path, site: Path) -> None:

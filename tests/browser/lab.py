@@ -92,7 +92,7 @@ def run_to_first_player(page, address, lesson):
     first = next(n for n, c in enumerate(cells) if c.cell_type == "code" and "cl.play(" in c.source)
     page.goto(address)
     page.locator(".jp-MarkdownCell h1").click(timeout=120_000)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(timeout=120_000)
+    page.get_by_text("(ipykernel) | Idle").wait_for(timeout=120_000)
     for number in range(first):
         page.keyboard.press("Shift+Enter")
         page.locator(f".jp-mod-active[data-windowed-list-index='{number + 1}']").wait_for()

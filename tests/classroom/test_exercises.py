@@ -14,9 +14,10 @@ from clusterlab.classroom.key import answer_key, check_key
 from clusterlab.classroom.marking import LIBRARY_CALL
 from clusterlab.classroom.release import answer_sheet, fill, solved_copy
 from clusterlab.classroom.running.sandbox import Limits, open_sandbox
-from clusterlab.classroom.source import ANSWER, EXERCISES, Assignment, name_of, role
+from clusterlab.classroom.source import ANSWER, Assignment, name_of, role
 from clusterlab.classroom.tasks import Experiment, Function, Trace
 from clusterlab.classroom.values import plain
+from clusterlab.course.folder import EXERCISES
 
 FOLDERS = sorted(path.parent for path in EXERCISES.glob("*/*.ipynb"))
 STUDENTS = ["0012345", "s2", "Zoë"]

@@ -18,7 +18,8 @@ from clusterlab.classroom.release import fill, solved_copy
 from clusterlab.classroom.roster import Student
 from clusterlab.classroom.running.collecting import Notebook
 from clusterlab.classroom.running.sandbox import Limits, Spawner, open_sandbox, probe
-from clusterlab.classroom.source import EXERCISES, Assignment, ClassroomError
+from clusterlab.classroom.source import Assignment, ClassroomError
+from clusterlab.course.folder import EXERCISES
 
 from .making import edited, saved
 

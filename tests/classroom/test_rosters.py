@@ -4,7 +4,8 @@ import pytest
 from clusterlab.classroom import inbox
 from clusterlab.classroom.platforms import read_roster
 from clusterlab.classroom.roster import Total
-from clusterlab.classroom.source import EXERCISES, Assignment, ClassroomError
+from clusterlab.classroom.source import Assignment, ClassroomError
+from clusterlab.course.folder import EXERCISES
 
 from .making import write_zip
 

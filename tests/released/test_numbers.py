@@ -9,7 +9,8 @@ import pytest
 
 from clusterlab.classroom.course import Course
 from clusterlab.classroom.fingerprints import TOPICS_THEN, topic_fingerprint
-from clusterlab.classroom.source import EXERCISES, Assignment
+from clusterlab.classroom.source import Assignment
+from clusterlab.course.folder import EXERCISES
 from clusterlab.problems import problem as problems
 from clusterlab.problems.forms import Number
 from clusterlab.problems.question import Mistake

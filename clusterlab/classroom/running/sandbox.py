@@ -15,7 +15,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from ..source import EXERCISES, ClassroomError
+from ...course.folder import EXERCISES
+from ..source import ClassroomError
 from .server import PACKAGE, cache_folders, kernels_in_use
 from .session import serve
 
