@@ -19,7 +19,6 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
-from tempfile import TemporaryFile
 
 WINDOWS = sys.platform == "win32"
 SYSTEM = sysconfig.get_platform() if WINDOWS else f"{sys.platform}-{platform.machine()}"
@@ -154,8 +153,10 @@ def read_record() -> dict:
 
 
 def is_writable(folder: Path) -> bool:
+    """On Windows, os.access says yes for every folder."""
     try:
-        TemporaryFile(dir=folder).close()
+        (folder / f".probe-{os.getpid()}").mkdir()
+        (folder / f".probe-{os.getpid()}").rmdir()
     except OSError:
         return False
     return True

@@ -120,8 +120,8 @@ def start(folder: Path | None, browser: bool, port: int | None) -> None:
       clusterlab start "Data mining/clustering"
       clusterlab start --no-browser --port 8890
     """
-    from .course import warm_up
     from .course.folder import default_folder, deliver, outdated_notice
+    from .course.server import serve
 
     folder = folder or default_folder()
     try:
@@ -130,10 +130,7 @@ def start(folder: Path | None, browser: bool, port: int | None) -> None:
         raise OSError(f"Cannot put the course in {folder}: {error}. Name another folder.") from None
     print(f"Your course is in {folder} ({len(written)} files added or renewed).")
     print(outdated_notice(folder), end="", flush=True)
-    with warm_up.in_background():  # while Jupyter loads, compile what the first cells will need
-        from .course.server import serve
-
-        serve(folder, browser, port)
+    serve(folder, browser, port)
 
 
 def teach(folder: Path) -> None:

@@ -45,7 +45,7 @@ class Kernel:
             function.__qualname__ += "_" + fingerprint(Path(inspect.getfile(function)))
         options: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": FAST_MATH}
         is_generator = inspect.isgeneratorfunction(function)  # too brief to release the GIL
-        jit = partial(numba.njit, function, nogil=not is_generator, **options)
+        jit: Any = partial(numba.njit, function, nogil=not is_generator, **options)
         try:
             self.compiled = jit(cache=is_ours)
         except RuntimeError:  # there is no folder in which a cache can be written

@@ -20,10 +20,9 @@ from jupyter_core.paths import jupyter_path
 from nbformat import NotebookNode
 
 from .contents import PARTS, choose, read, title
-from .folder import HANDOUT, NOTEBOOKS, write_atomically
+from .folder import HANDOUT, NOTEBOOKS, PACKAGE, write_atomically
 from .links import remove_dead_links
 
-PACKAGE = Path(__file__).parents[1]
 SCRIPT = "start.py"
 NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "notebooks", "exercises")
 PRIVATE_TEXT = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")

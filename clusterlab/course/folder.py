@@ -2,14 +2,15 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-_PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[1]
 # A wheel carries the notebooks inside the package; a checkout has them beside it.
-NOTEBOOKS = next(p for p in (_PACKAGE / "notebooks", _PACKAGE.parent / "notebooks") if p.is_dir())
+NOTEBOOKS = next(p for p in (PACKAGE / "notebooks", PACKAGE.parent / "notebooks") if p.is_dir())
 EXERCISES = NOTEBOOKS.with_name("exercises")
 _IN_ORDER = sorted(NOTEBOOKS.glob("lessons/*.ipynb")) or sorted(NOTEBOOKS.rglob("*.ipynb"))
 FIRST_LESSON = _IN_ORDER[0].relative_to(NOTEBOOKS).as_posix()  # an edition may have no lesson 00
@@ -39,6 +40,8 @@ class Version(NamedTuple):
 
 def default_folder() -> Path:
     """An edition keeps out of a copy of the whole course, such as its instructor's."""
+    if os.path.expanduser("~") == "~":
+        raise OSError("You have no home folder. Name a folder for the course.")
     folder = Path.home() / "clusterlab-course"
     delivered = _read_record(folder)
     if (NOTEBOOKS / HANDOUT).exists() and delivered and HANDOUT not in delivered:

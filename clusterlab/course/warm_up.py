@@ -3,34 +3,20 @@
 import gc
 import os
 import signal
-import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import clusterlab as cl
 
 
-@contextmanager
-def in_background() -> Iterator[None]:
-    with subprocess.Popen([sys.executable, "-m", __name__]) as process:
-        try:
-            yield
-        finally:
-            process.terminate()
-
-
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it at once, with no traceback
     gc.set_threshold(100_000)  # importing and compiling make many objects, and little garbage
     points = cl.datasets.blobs(20)
     cl.play(cl.KMeans(3), points)
     if sys.platform != "win32":
-        os.nice(19)  # the first lesson can run now, so the student's kernel comes first
-    other_methods(points)
+        os.nice(19)  # the first cells can run now, so the student's kernel goes first
 
-
-def other_methods(points: Any) -> None:
     from ..analysis.catalog import METHODS
 
     single, ward = (cl.AgglomerativeClustering(linkage=name) for name in ("single", "ward"))
@@ -52,5 +38,4 @@ def other_methods(points: Any) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it at once, with no traceback
     main()
