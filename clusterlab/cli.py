@@ -121,7 +121,7 @@ def start(folder: Path | None, browser: bool, port: int | None) -> None:
       clusterlab start --no-browser --port 8890
     """
     from .course.folder import default_folder, deliver, outdated_notice
-    from .course.server import serve
+    from .course.launch import serve
 
     folder = folder or default_folder()
     try:

@@ -1,1 +1,1 @@
-"""The student's side of the course: their folder, and the server that opens it."""
+"""The student's side of the course: their folder, the server that opens it, and editions."""

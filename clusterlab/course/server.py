@@ -1,8 +1,5 @@
-"""Runs JupyterLab on a course folder."""
+"""How the Jupyter server is set up for the course, on a laptop or on a hub."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,48 +7,12 @@ from urllib.parse import quote
 from ipykernel import kernelspec
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 
-from .folder import FIRST_LESSON, NOTEBOOKS, PACKAGE
+from .folder import FIRST_LESSON
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def serve(folder: Path, browser: bool, port: int | None) -> None:
-    """Run until stopped. The address and the token are Jupyter's own: loopback, and random."""
-    arguments = [
-        *options(folder),
-        "-y",  # Ctrl+C stops it without a question
-        "--allow-root",  # a container often has no other user
-        # Two slow searches that the course does not need.
-        "--LanguageServerManager.autodetect=False",
-        "--ServerApp.tornado_settings={'page_config_data': {'buildCheck': False}}",
-        *([] if browser else ["--no-browser"]),
-        *([] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]),
-    ]
-    set_variables(folder)
-    # While Jupyter loads, compile what the first cells will need.
-    with subprocess.Popen([sys.executable, "-m", f"{__package__}.warm_up"]) as warm_up:
-        try:
-            # Jupyter would spend half of its starting time on this optional parser, and not use it.
-            sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-            from jupyterlab.labapp import LabApp
-
-            LabApp.launch_instance(arguments)
-        finally:
-            warm_up.terminate()
-
-
-def set_variables(folder: Path) -> None:
-    """The server and its kernels inherit these."""
-    if not os.access(os.path.expanduser("~"), os.W_OK):
-        (folder / ".home").mkdir(exist_ok=True)
-        os.environ["HOME"] = os.environ["USERPROFILE"] = str(folder / ".home")
-    if NOTEBOOKS.parent != PACKAGE:  # with iCloud or an accent, Python can lose its link to a clone
-        paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
-        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-
-
 def options(folder: Path) -> list[str]:
-    """The Jupyter server's options for the course, on a laptop or on a hub."""
     return [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{quote(FIRST_LESSON)}",

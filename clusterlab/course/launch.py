@@ -1,0 +1,44 @@
+"""Runs JupyterLab on a course folder, on the student's own computer."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from .folder import NOTEBOOKS, PACKAGE
+
+
+def serve(folder: Path, browser: bool, port: int | None) -> None:
+    """Run until stopped. The address and the token are Jupyter's own: loopback, and random."""
+    arguments = [
+        "-y",  # Ctrl+C stops it without a question
+        "--allow-root",  # a container often has no other user
+        # Two slow searches that the course does not need.
+        "--LanguageServerManager.autodetect=False",
+        "--ServerApp.tornado_settings={'page_config_data': {'buildCheck': False}}",
+        *([] if browser else ["--no-browser"]),
+        *([] if port is None else [f"--port={port}", "--ServerApp.port_retries=0"]),
+    ]
+    set_variables(folder)
+    # While Jupyter loads, compile what the first cells will need.
+    with subprocess.Popen([sys.executable, "-m", f"{__package__}.warm_up"]) as warm_up:
+        try:
+            # Jupyter would spend half of its starting time on this optional parser, and not use it.
+            sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+            from jupyterlab.labapp import LabApp
+
+            from .server import options
+
+            LabApp.launch_instance([*options(folder), *arguments])
+        finally:
+            warm_up.terminate()
+
+
+def set_variables(folder: Path) -> None:
+    """The server and its kernels inherit these."""
+    if not os.access(os.path.expanduser("~"), os.W_OK):
+        (folder / ".home").mkdir(exist_ok=True)
+        os.environ["HOME"] = os.environ["USERPROFILE"] = str(folder / ".home")
+    if NOTEBOOKS.parent != PACKAGE:  # with iCloud or an accent, Python can lose its link to a clone
+        paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
