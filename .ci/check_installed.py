@@ -41,6 +41,7 @@ def main(home: Path, lessons: list[str]) -> None:
         assert notebooks(course) == notebooks(CHECKOUT / "notebooks")
         for lesson in lessons:
             print(f"{lesson}: {run(address, course, lesson)} widgets shown")
+    subprocess.run([COMMAND, "edition", "--out", home / "e.zip"], check=True, capture_output=True)
     if find_spec("nbgrader"):
         subprocess.run([COMMAND, "teach", home / "my class"], check=True, capture_output=True)
         package = home / "my class"

@@ -105,14 +105,14 @@ def test_an_edition_opens_on_a_live_lesson_and_a_later_one_keeps_the_work(clone,
     unpack_edition(clone, folder, "03", "08")
     with started(folder) as lab:
         run_to_first_player(page, lab.address, lab.folder / LESSON)
-        player = PlayerOnPage(page)
+        lab.run(page, LESSON)
+        expect(page.locator(".cl-still")).to_have_count(0)
+        assert errors(page) == []
+        player = PlayerOnPage(page, -1)
         before = player.pixels()
         player.root.locator(".cl-forward").click()
         expect(player.picture).to_have_attribute("data-step", "1")
         assert player.pixels() != before
-        lab.run(page, LESSON)
-        expect(page.locator(".cl-still")).to_have_count(0)
-        assert errors(page) == []
         page.close()
     lessons = lab.folder / "lessons"
     assert sorted(path.name[:2] for path in lessons.glob("*.ipynb")) == ["03", "08"]

@@ -6,9 +6,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from clusterlab.course.folder import NOTEBOOKS
+from clusterlab.course.folder import FIRST_LESSON, NOTEBOOKS
 
-from .lab import PlayerOnPage
+from .lab import PlayerOnPage, command
 
 LESSONS = sorted(path.name for path in NOTEBOOKS.glob("lessons/*.ipynb"))
 
@@ -20,6 +20,21 @@ def test_the_printed_address_opens_start_here_and_needs_its_token(lab, own_page)
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
             f"{lab.root}/api/contents"
         )
+
+
+def test_nothing_pops_up_and_a_notebook_is_unsaved_only_once_it_is_edited(lab, own_page):
+    unsaved = own_page.locator(".lm-TabBar-tab.jp-mod-dirty")
+    model = "jupyterapp.shell.currentWidget.model"
+    for name in ("lecture.ipynb", "self-study/partitioning.ipynb", FIRST_LESSON):
+        lab.open(own_page, name)
+        own_page.wait_for_function(f"{model}.getMetadata('language_info').version")
+        assert unsaved.count() == 0
+    assert "announcements" not in own_page.evaluate("jupyterapp.listPlugins().join()")
+    assert own_page.locator(".Toastify__toast").count() == 0
+    command(own_page, "notebook:insert-cell-below")
+    expect(unsaved).to_have_count(1)
+    own_page.evaluate(f"{model}.setMetadata('language_info', {{name: 'python'}})")
+    assert unsaved.count() == 1
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
