@@ -23,6 +23,7 @@ def resolve(source: str, target: str, minor: int) -> subprocess.CompletedProcess
     """With released wheels alone. A source of "-" stands for Numba, which needs NumPy."""
     command = [sys.executable, "-m", "uv", "pip", "compile", source, "--only-binary", ":all:"]
     command += ["--python-platform", target, "--python-version", f"3.{minor}"]
+    command += ["--python", sys.executable, "--no-python-downloads"]
     command += ["--prerelease", "disallow"] if source == "-" else []
     return subprocess.run(command, input="numba", capture_output=True, text=True, cwd=ROOT)
 
