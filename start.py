@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Install what is missing, and open the course in JupyterLab. On Windows, `python3` is `py`.
 
 python3 start.py                     open the course
@@ -25,6 +24,7 @@ SYSTEM = sysconfig.get_platform() if WINDOWS else f"{sys.platform}-{platform.mac
 # The minor versions of Python 3 for which every library has a wheel. "win32" is 32-bit Windows.
 VERSIONS = range(11, 16)
 FEWER_VERSIONS = {"darwin-x86_64": range(11, 14), "win-arm64": range(12, 15), "win32": range(0)}
+SUITABLE = FEWER_VERSIONS.get(SYSTEM, VERSIONS)
 
 HERE = Path(__file__).resolve().parent
 ENV = HERE / ".venv"
@@ -78,23 +78,29 @@ def prepare(source: Path, extra: str) -> None:
     record = read_record()
     if record.get("source") == checksum(source) and extra in ("", record["extra"]):
         return
+    try:
+        install(source, extra, is_update=bool(record))
+    except SystemExit:
+        if not (record or was_made_by_pip()) or not can_import("pytest" if extra else "jupyterlab"):
+            raise
+        print("The update failed, so the course opens as it was installed before.", flush=True)
+
+
+def install(source: Path, extra: str, is_update: bool) -> None:
     if not is_writable(HERE):
         sys.exit(f"Cannot write in {HERE}. Copy that folder to a place of your own.")
-    print("Installing the course. This is needed only once.", flush=True)
+    print("Updating the course." if is_update else "Installing the course, once.", flush=True)
     uv = find_uv()
-    if not record and not is_supported(PYTHON):
+    if not is_update and not has_suitable_python():
         create_environment(uv)
-    options = ["--python", PYTHON, "--only-binary", ":all:", "pip"]
-    options += ["--reinstall-package", "clusterlab"] if record else ["--reinstall"]
+    options = ["--python", PYTHON, "--only-binary", ":all:"]
+    options += ["--reinstall-package", "clusterlab"] if is_update else ["--reinstall"]
     options += ["--editable", f".{extra}"] if source == HERE else [source.name]
-    if succeeds(uv, "pip", "install", *options):
-        for link in ENV.glob(f"{LIBRARIES}/*clusterlab.pth"):  # Python 3.11 misreads accents there
-            link.write_text(os.path.relpath(HERE, link.parent), encoding="ascii")
-        write_record(source, extra)
-    elif extra or not succeeds(PYTHON, "-c", "import clusterlab, jupyterlab, numba", quiet=True):
+    if not succeeds(uv, "pip", "install", *options, "pip"):  # pip is for the student's own use
         sys.exit(f"The installation failed; the cause is above. {CHECK_NETWORK}")
-    else:
-        print("The update failed, so the course opens as it was installed before.")
+    for link in ENV.glob(f"{LIBRARIES}/*clusterlab.pth"):  # Python 3.11 misreads an accent in it
+        link.write_text(os.path.relpath(HERE, link.parent), encoding="ascii")
+    write_record(source, extra)
 
 
 def find_uv() -> str:
@@ -113,20 +119,19 @@ def find_uv() -> str:
 
 def create_environment(uv: str) -> None:
     """With this Python if it is suitable. If not, uv finds or downloads another."""
-    request, versions = sys.executable, FEWER_VERSIONS.get(SYSTEM, VERSIONS)
-    if sys.version_info.minor not in versions:
+    request = sys.executable
+    if sys.version_info.minor not in SUITABLE:
         print(f"The course cannot use Python {platform.python_version()} on {SYSTEM}.", flush=True)
-        any_of = f">=3.{versions.start},<3.{versions.stop}"
-        request = any_of if versions else "cpython-3.13-windows-x86_64-none"
+        any_of = f">=3.{SUITABLE.start},<3.{SUITABLE.stop}"
+        request = any_of if SUITABLE else "cpython-3.13-windows-x86_64-none"
     shutil.rmtree(ENV, ignore_errors=True)
     if not succeeds(uv, "venv", "--quiet", "--no-project", "--python", request, ENV):
         sys.exit(f"Cannot make an environment; the cause is above. {GET_PYTHON}")
 
 
-def is_supported(python: Path) -> bool:
-    versions = FEWER_VERSIONS.get(SYSTEM, VERSIONS)
-    check = f"import sys; sys.exit(sys.version_info.minor not in {versions})"
-    return python.exists() and succeeds(python, "-c", check, quiet=True)
+def has_suitable_python() -> bool:
+    check = f"import sys; sys.exit(sys.version_info.minor not in {SUITABLE})"
+    return succeeds(PYTHON, "-c", check, quiet=True)
 
 
 def checksum(source: Path) -> str:
@@ -149,7 +154,15 @@ def read_record() -> dict:
     except (OSError, ValueError):
         return {}
     is_whole = all((ENV / package / "__init__.py").exists() for package in record["packages"])
-    return record if is_whole and succeeds(PYTHON, "-c", "", quiet=True) else {}
+    return record if is_whole and can_import("pip") else {}
+
+
+def was_made_by_pip() -> bool:
+    return not RECORD.exists() and succeeds(PYTHON, "-m", "pip", "check", quiet=True)
+
+
+def can_import(module: str) -> bool:
+    return succeeds(PYTHON, "-c", f"import {module}", quiet=True)
 
 
 def is_writable(folder: Path) -> bool:
@@ -163,9 +176,9 @@ def is_writable(folder: Path) -> bool:
 
 
 def succeeds(*command: object, quiet: bool = False) -> bool:
-    errors = subprocess.DEVNULL if quiet else None
+    output = subprocess.DEVNULL if quiet else None
     try:
-        return subprocess.call(list(map(str, command)), cwd=HERE, stderr=errors) == 0
+        return subprocess.call(list(map(str, command)), cwd=HERE, stdout=output, stderr=output) == 0
     except OSError:
         return False
 

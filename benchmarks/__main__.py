@@ -12,6 +12,7 @@ PARTS = [
     "drawing",
     "tables",
     "course",
+    "start",
     "grading",
 ]
 

@@ -123,7 +123,7 @@ def test_an_edition_opens_on_a_live_lesson_and_a_later_one_keeps_the_work(clone,
     for variables in ({}, OFFLINE):
         with started(folder, **variables):
             assert sorted(path.name[:2] for path in lessons.glob("*.ipynb")) == ["03", "08", "09"]
-    assert b"Installing" not in (folder / "start.log").read_bytes()
+    assert (folder / "start.log").read_bytes().startswith(b"Your course is in")
     assert (lab.folder / LESSON).read_bytes() == work
     assert "(09-dendro" in (lessons / "08-agglomerative.ipynb").read_text("utf-8")
 
@@ -153,7 +153,7 @@ def test_a_damaged_or_outdated_environment_is_repaired(clone):
     def installs(**variables):
         output = run(clone, PYTHON, "start.py", "--help", **variables)
         run(clone.parent, program(clone, "python"), "-c", "import clusterlab, lazy_loader, pip")
-        return "Installing" in output
+        return "Installing" in output or "Updating" in output
 
     assert not installs(**OFFLINE)
     shutil.rmtree(next(clone.glob(".venv/**/site-packages/lazy_loader")))
