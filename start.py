@@ -33,25 +33,26 @@ RECORD = ENV / "installed.json"  # written last, so an interrupted installation 
 LIBRARIES = "Lib/site-packages" if WINDOWS else "lib/python*/site-packages"
 
 GET_PYTHON = "Install Python 3.13 (64-bit) from python.org, and run start.py with it."
-CHECK_NETWORK = "The first start needs the internet. Check your connection, and try again."
+CHECK_NETWORK = "Installing needs the internet. If that is the cause, connect and try again."
 
 
 def main() -> None:
     testing = sys.argv[1:2] == ["test"]
     source = find_source()
     if testing and source != HERE:
-        sys.exit("This edition of the course has no tests. Open it with: python3 start.py")
+        sys.exit("This edition of the course has no tests. To open it, leave out the word test.")
     set_variables(source)
     prepare(source, "[test]" if testing else "")
     if testing:
         os.chdir(HERE)
+        os.environ["PYTHONIOENCODING"] = "utf-8"  # pytest sends paths to its workers in UTF-8
         hand_over("pytest", *sys.argv[2:])
     hand_over("clusterlab", "start", *sys.argv[1:])
 
 
 def find_source() -> Path:
     """What to install: this folder if it is a clone, or else the newest wheel of an edition."""
-    if (HERE / "pyproject.toml").exists():
+    if (HERE / "clusterlab/cli.py").exists():
         return HERE
     wheels = list(HERE.glob("clusterlab-*-py3-none-any.whl"))
     if not wheels:
@@ -80,10 +81,11 @@ def prepare(source: Path, extra: str) -> None:
         return
     try:
         install(source, extra, is_update=bool(record))
-    except SystemExit:
-        if not (record or was_made_by_pip()) or not can_import("pytest" if extra else "jupyterlab"):
+    except SystemExit as failure:
+        is_whole = record or was_made_by_pip()
+        if not (is_whole and can_import("pytest" if extra else "jupyterlab")):
             raise
-        print("The update failed, so the course opens as it was installed before.", flush=True)
+        print(f"{failure}\nFor now, the earlier installation is used.", flush=True)
 
 
 def install(source: Path, extra: str, is_update: bool) -> None:
@@ -121,7 +123,8 @@ def create_environment(uv: str) -> None:
     """With this Python if it is suitable. If not, uv finds or downloads another."""
     request = sys.executable
     if sys.version_info.minor not in SUITABLE:
-        print(f"The course cannot use Python {platform.python_version()} on {SYSTEM}.", flush=True)
+        print(f"The course needs a Python other than {platform.python_version()} on {SYSTEM}.")
+        print("Looking for one. If it has to be downloaded, that can take minutes.", flush=True)
         any_of = f">=3.{SUITABLE.start},<3.{SUITABLE.stop}"
         request = any_of if SUITABLE else "cpython-3.13-windows-x86_64-none"
     shutil.rmtree(ENV, ignore_errors=True)

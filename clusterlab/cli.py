@@ -3,6 +3,7 @@
 import argparse
 import inspect
 import io
+import os
 import shlex
 import subprocess
 import sys
@@ -120,16 +121,19 @@ def start(folder: Path | None, browser: bool, port: int | None) -> None:
       clusterlab start "Data mining/clustering"
       clusterlab start --no-browser --port 8890
     """
-    from .course.folder import default_folder, deliver, outdated_notice
+    from .course.folder import NOTEBOOKS, default_folder, deliver, edition_time, outdated_notice
     from .course.launch import serve
 
     folder = folder or default_folder()
+    is_older = 0 < edition_time(NOTEBOOKS) < edition_time(folder)
     try:
-        written = deliver(folder)
+        written = deliver(folder, frozen=os.listdir(NOTEBOOKS) if is_older else ())
     except OSError as error:
-        raise OSError(f"Cannot put the course in {folder}: {error}. Name another folder.") from None
+        advice = "Close that file if another program has it open, or name another folder."
+        raise OSError(f"Cannot put the course in {folder}: {error}. {advice}") from None
     print(f"Your course is in {folder} ({len(written)} files added or renewed).")
-    print(outdated_notice(folder), end="", flush=True)
+    newer = "You have a newer edition than this one. Next time, use its start.py.\n"
+    print(newer if is_older else outdated_notice(folder), end="", flush=True)
     serve(folder, browser, port)
 
 
@@ -230,7 +234,7 @@ def site(folder: Path, course: Path | None, only: list[str] | None) -> None:
 
 def edition(out: Path, lessons: list[str], course: Path | None) -> None:
     """Write one zip file for your students, with start.py, a one-page handout,
-    the package and your choice of lessons. It holds no assignment or solution.
+    the package and your choice of lessons. Assignments and solutions are left out.
 
     Data files and pictures go in if a chosen notebook gives their path. A link
     to a notebook that is left out becomes plain text. A later edition upgrades
@@ -244,8 +248,8 @@ def edition(out: Path, lessons: list[str], course: Path | None) -> None:
     from .course.edition import build
     from .course.folder import NOTEBOOKS
 
-    words = [word.strip() for words in lessons for word in words.split(",") if word.strip()]
-    names = build(out, course or NOTEBOOKS, [w.zfill(2) if w.isdecimal() else w for w in words])
+    words = [word.strip() for word in ",".join(lessons).split(",") if word.strip()]
+    names = build(out, course or NOTEBOOKS.resolve(), words)
     origin = course or "the course as installed (--course takes your edited copy)"
     print(f"Wrote {out}, with these files from {origin}:", *names, sep="\n  ")
     print("Give it to the class. They unpack it, and follow README.html.")

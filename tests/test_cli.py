@@ -44,6 +44,14 @@ def test_a_missing_extra_comes_with_its_command(platform, python, line, monkeypa
     assert capsys.readouterr().err.endswith(line)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not read HOME")
+def test_start_needs_no_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "missing"))
+    with course_server(tmp_path) as lab:
+        lab.api("POST", "kernels")
+        assert lab.evaluate("__import__('os').path.expanduser('~')") == str(lab.folder / ".home")
+
+
 def test_start_takes_an_odd_folder_and_ignores_the_users_own_python3_kernel(tmp_path):
     home = tmp_path / "[2027] Zoë's {a} 100% #1 = $HOME"
     theirs = home / "JUPYTER_DATA_DIR/kernels/python3"

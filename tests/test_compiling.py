@@ -1,6 +1,7 @@
 """Numba's cache is used, and never holds outdated code."""
 
 import ast
+import os
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,19 @@ def test_an_edit_to_any_imported_file_is_noticed(tmp_path):
     assert result_and_hits() == [-9, 0]
     (package / "constants.py").write_text("STEP = 20")
     assert result_and_hits() == [-19, 0]
+
+
+def test_with_nowhere_to_keep_a_cache_the_methods_still_run(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "clusterlab", ignore=shutil.ignore_patterns("__pycache__"))
+    for package in tmp_path.rglob("__init__.py"):
+        package.with_name("__pycache__").touch()  # a file in its place stops even root
+    (blocked := tmp_path / "home").touch()
+    places = "HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"
+    env = os.environ | dict.fromkeys(places, str(blocked / "cache"))
+    code = "import clusterlab as cl; print(cl.KMeans(2, init=[5, 6]).fit([1, 2, 5, 6, 7]).inertia_)"
+    assert (
+        float(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env)) == 2.5
+    )
 
 
 def test_what_computes_is_imported_in_the_way_that_the_fingerprint_follows():

@@ -36,6 +36,23 @@ def test_delivery_renews_only_what_the_student_never_changed(tmp_path):
     assert (folder / "untouched").read_text() == "new"
 
 
+def test_files_written_before_an_error_do_not_count_as_edited(tmp_path):
+    source, folder = tmp_path / "source", tmp_path / "my course"
+    source.mkdir()
+
+    def upgrade(text):
+        for name in "ab":
+            (source / name).write_text(text)
+        return deliver(folder, source)
+
+    upgrade("1")
+    (folder / ".b.draft").mkdir()  # so b cannot be written, as if Excel had it open
+    with pytest.raises(OSError):
+        upgrade("2")
+    (folder / ".b.draft").rmdir()
+    assert upgrade("3") == ["a", "b"]
+
+
 def publish(source, text, output="1"):
     """A version of a course that has one lesson."""
     cell = new_code_cell("1", outputs=[new_output("stream", text=output)])

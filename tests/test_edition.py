@@ -12,7 +12,14 @@ import nbformat
 import pytest
 
 from clusterlab.cli import main
-from clusterlab.course.folder import EXERCISES, NOTEBOOKS, deliver, outdated_notice
+from clusterlab.course.folder import (
+    EXERCISES,
+    NOTEBOOKS,
+    RECORD,
+    deliver,
+    outdated_notice,
+    write_atomically,
+)
 from clusterlab.course.links import remove_dead_links
 
 from .helpers import write_notebook
@@ -79,25 +86,43 @@ def test_the_whole_course_is_unchanged_and_no_solution_comes_with_it(tmp_path):
 
 def test_edits_and_named_files_go_in_and_private_files_do_not(tmp_path, capsys):
     course = tmp_path / "mi curso é"
-    public = "data/año 1.csv", "data/b.csv", "lessons/a map.png", "lessons/tools.py"
+    public = "data/año 1.csv", "data/b.csv", "lessons/a map.png", "lessons/tools.py", "p (1).png"
     private = "results/course.json", "results/r.json", "lessons/.env", "../outside.csv"
+    private += ("lessons/answers.csv",)
     for name in (*public, *private, "lessons/unnamed.csv", "data/grades.csv"):
         (course / name).parent.mkdir(parents=True, exist_ok=True)
         (course / name).write_text("content")
     (course / "lessons/key.py").write_text("### BEGIN SOLUTION")
-    code = """import tools, os
+    code = """import os, tools
 import key
 cl.load('../data/año 1.csv'), Path("../data") / "b.csv"
-"../results/r.json", "../results/course.json", ".env", "../../outside.csv"
+"../results/r.json", "../results/course.json", ".env", "../../outside.csv", "answers.csv"
 """
-    write_notebook(course / "lessons/01 é.ipynb", "# <b>Mine</b>\n![map](a%20map.png)", code)
+    text = '# <b>Mine</b>\n<img src="a%20map.png"> ![p](../p%20(1).png)'
+    write_notebook(course / "lessons/01 e\u0301.ipynb", text, code)
+    write_notebook(course / "lessons/01-Solutions.ipynb", "# One")
     write_notebook(course / "lessons/02-pasted.ipynb", "# Two", "### BEGIN SOLUTION\n1")
     shutil.copy(EXERCISES / "2-k-means/2-k-means.ipynb", course / "lessons")
 
     files = course_in(edition(tmp_path / "e.zip", "--course", course))
     assert set(files) == {"README.html", "lessons/01 é.ipynb", *public}
     assert b"<li>&lt;b&gt;Mine&lt;/b&gt;</li>" in files["README.html"]
-    assert capsys.readouterr().out.count("Left out") == 7
+    assert b"not in this edition" not in files["lessons/01 é.ipynb"]
+    report = capsys.readouterr().out
+    assert report.count("Left out") == 10
+    assert "Left out data/grades.csv and lessons/unnamed.csv: no chosen" in report
+
+
+def test_a_number_chooses_one_lesson_and_a_name_must_suit_windows(tmp_path, capsys):
+    for name in ("1-a", "10-b", "21-exam-2001"):
+        write_notebook(tmp_path / f"c/lessons/{name}.ipynb", "Text")
+    files = edition(tmp_path / "e.zip", "--course", tmp_path / "c", "--lessons", "01")
+    assert set(course_in(files)) == {"README.html", "lessons/1-a.ipynb"}
+    if sys.platform != "win32":
+        write_notebook(tmp_path / "c/lessons/What is k?.ipynb", "Text")
+        with pytest.raises(SystemExit):
+            edition(tmp_path / "e.zip", "--course", tmp_path / "c")
+        assert "Rename lessons/What is k?.ipynb" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -109,6 +134,9 @@ cl.load('../data/año 1.csv'), Path("../data") / "b.csv"
         ("[$k$ and `k`](02.ipynb)", "$k$ and `k`" + LEFT_OUT),
         ('<a class="x" href="../lecture.ipynb">a</a>', "a" + LEFT_OUT),
         ("[a][two]\n\n[two]: 02.ipynb", f"a{LEFT_OUT}\n\n[two]: 02.ipynb"),
+        ("[a]\n\n[A]: 02.ipynb", f"a{LEFT_OUT}\n\n[A]: 02.ipynb"),
+        ("[![a](01.ipynb)](02%20(new).ipynb)", "![a](01.ipynb)" + LEFT_OUT),
+        ('<img alt="a" src="gone.png">', LEFT_OUT),
         ("**Next:** [Two](02.ipynb), on k.", "**Next:** [Three](03%20b.ipynb)"),
         ("[a](03%20b.ipynb#Part) [b](../lessons/01.ipynb) [c](#Top) [d](../lessons)", None),
         ("[a](https://example.org/x.ipynb) ![b](attachment:b.png) x[0][1]", None),
@@ -125,7 +153,7 @@ def test_only_a_link_to_a_missing_file_is_changed(before, after):
 @pytest.mark.parametrize(
     ("name", "arguments", "cause"),
     [
-        ("e.zip", ["--lessons", "33"], "No notebook's name holds '33'"),
+        ("e.zip", ["--lessons", "33"], "There is no lesson 33"),
         ("e.zip", ["--course", "nowhere"], "nothing in lessons"),
         ("e.tar", [], "such as e.zip"),
         ("submissions.zip", [], "is not an edition"),
@@ -151,18 +179,31 @@ def test_an_instructor_who_tries_an_edition_in_their_own_folder_keeps_their_edit
     assert deliver(theirs, stock) == [] and b"Theirs" in (theirs / "1.ipynb").read_bytes()
 
 
-def test_an_edition_keeps_out_of_the_whole_courses_folder(short, tmp_path):
+@pytest.fixture
+def start(short, tmp_path):
+    """Runs the short edition's `clusterlab start`, up to the server, and returns its messages."""
     for name, content in short.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(content)
+        write_atomically(tmp_path / name, content)
+    code = "from clusterlab import cli; from clusterlab.course import launch"
+    command = [sys.executable, "-c", f"{code}; launch.serve = lambda *_: None; cli.main([])"]
+    env = os.environ | dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path))
+    return lambda: subprocess.check_output(command, cwd=tmp_path, env=env)
 
-    def start(home):
-        code = (
-            "from clusterlab.course.folder import *; deliver(f := default_folder()); print(f.name)"
-        )
-        env = os.environ | {"HOME": str(home), "USERPROFILE": str(home)}
-        return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env).strip()
 
-    assert start(tmp_path / "student") == start(tmp_path / "student") == b"clusterlab-course"
-    deliver(tmp_path / "instructor/clusterlab-course")
-    assert start(tmp_path / "instructor") == b"clusterlab-edition"
+@pytest.mark.parametrize("has_record", [True, False])
+def test_an_edition_keeps_out_of_the_whole_courses_folder(start, has_record, tmp_path):
+    deliver(tmp_path / "clusterlab-course")
+    if not has_record:
+        (tmp_path / "clusterlab-course" / RECORD).unlink()
+    assert b"clusterlab-edition (6 files" in start()
+
+
+def test_an_older_edition_does_not_undo_a_newer_one(start, tmp_path):
+    assert b"clusterlab-course (6 files" in start()
+    newer, lesson = tmp_path / "newer", "lessons/03-k-means.ipynb"
+    write_notebook(tmp_path / "c" / lesson, "Corrected")
+    for name, content in course_in(edition(tmp_path / "e.zip", "--course", tmp_path / "c")).items():
+        write_atomically(newer / name, content)
+    assert lesson in deliver(tmp_path / "clusterlab-course", newer)
+    assert b"You have a newer edition" in start()
+    assert b"Corrected" in (tmp_path / "clusterlab-course" / lesson).read_bytes()

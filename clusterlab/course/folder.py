@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -43,10 +44,16 @@ def default_folder() -> Path:
     if os.path.expanduser("~") == "~":
         raise OSError("You have no home folder. Name a folder for the course.")
     folder = Path.home() / "clusterlab-course"
-    delivered = _read_record(folder)
-    if (NOTEBOOKS / HANDOUT).exists() and delivered and HANDOUT not in delivered:
+    had_an_edition = (folder / HANDOUT).exists() or HANDOUT in _read_record(folder)
+    if edition_time(NOTEBOOKS) and (folder / "lessons").exists() and not had_an_edition:
         return folder.with_name("clusterlab-edition")
     return folder
+
+
+def edition_time(folder: Path) -> int:
+    """When the edition in this folder was built. 0 if there is none."""
+    page = (folder / HANDOUT).read_bytes() if (folder / HANDOUT).is_file() else b""
+    return int(max(re.findall(rb'name="built" content="(\d+)"', page), default=0))
 
 
 def deliver(folder: Path, source: Path = NOTEBOOKS, frozen: Collection[str] = ()) -> list[str]:
@@ -57,24 +64,26 @@ def deliver(folder: Path, source: Path = NOTEBOOKS, frozen: Collection[str] = ()
     folder.mkdir(parents=True, exist_ok=True)
     before = _read_record(folder)
     delivered, written = dict(before), []
-    for name, new in _versions(source):
-        target, old = folder / name, before.get(name)
-        if target.is_symlink() or target.is_dir():
-            continue
-        if target.exists():
-            if new == old or name.split("/")[0] in frozen:
+    try:
+        for name, new in _versions(source):
+            target, old = folder / name, before.get(name)
+            if target.is_symlink() or target.is_dir():
                 continue
-            present = Version.of(target)
-            if not _unedited(present, old):
-                if not old and present.authored == new.authored:  # up to date, but not recorded
-                    delivered[name] = new
-                continue
-        write_atomically(target, (source / name).read_bytes())
-        delivered[name] = new
-        written.append(name)
-    if delivered != before:
-        record = {"format": 1, "files": delivered}
-        write_atomically(folder / RECORD, json.dumps(record, indent=1).encode())
+            if target.exists():
+                if new == old or name.split("/")[0] in frozen:
+                    continue
+                present = Version.of(target)
+                if not _unedited(present, old):
+                    if not old and present.authored == new.authored:  # up to date, but not recorded
+                        delivered[name] = new
+                    continue
+            write_atomically(target, (source / name).read_bytes())
+            delivered[name] = new
+            written.append(name)
+    finally:  # or, after an error, the files written so far would count as edited
+        if delivered != before:
+            record = {"format": 1, "files": delivered}
+            write_atomically(folder / RECORD, json.dumps(record, indent=1).encode())
     return written
 
 

@@ -21,7 +21,7 @@ def serve(folder: Path, browser: bool, port: int | None) -> None:
     ]
     set_variables(folder)
     # While Jupyter loads, compile what the first cells will need.
-    with subprocess.Popen([sys.executable, "-m", f"{__package__}.warm_up"]) as warm_up:
+    with subprocess.Popen([sys.executable, "-P", "-m", f"{__package__}.warm_up"]) as warm_up:
         try:
             # Jupyter would spend half of its starting time on this optional parser, and not use it.
             sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]

@@ -1,4 +1,4 @@
-"""Rewrites a notebook's links for an edition that has only some of the course's files."""
+"""Finds a notebook's links, and rewrites them for an edition that has only some of the files."""
 
 import posixpath
 import re
@@ -8,11 +8,21 @@ from urllib.parse import quote, unquote
 from nbformat import NotebookNode
 
 CODE = r"(?s:```.*?```)|`[^`\n]+`|\$[^$\n]+\$"  # what looks like a link in these is not one
-MARKDOWN_LINK = r"!?\[(?P<text>[^\]]*)\]\(<?(?P<url>[^)>\"\n]*?)>?(?: \"[^\"]*\")?\)"
-HTML_LINK = r"<a [^>]*href=[\"'](?P<url>[^\"']*)[^>]*>(?P<text>.*?)</a>"
-REFERENCE_LINK = r"\[(?P<text>[^\]]*)\]\[(?P<label>[^\]]*)\]"
-DEFINITION = r"(?m)^\[([^\]]+)\]: *(\S+).*"
-NEXT_LESSON = r"\*\*Next:\*\* \[[^\]]*\]\((?P<url>[^)]*)\).*"
+TEXT = r"!?\[(?P<text>(?:[^\[\]]|\[[^\]]*\])*)\]"
+URL = r"\((?P<url><[^>]*>|(?:[^()\s]|\([^()]*\))*)(?: \"[^\"]*\")?\)"
+LINKS = (
+    TEXT + URL,
+    TEXT + r"(?:\[(?P<label>[^\]]*)\])?(?![(:])",  # its address is in a definition
+    r"<a [^>]*href=[\"'](?P<url>[^\"']*)[^>]*>(?P<text>.*?)</a>",
+    r"<img [^>]*src=[\"'](?P<url>[^\"']*)[^>]*>(?P<text>)",
+)
+DEFINITION = r"(?m)^\[([^\]]+)\]: *(\S+)"
+NEXT_LESSON = rf"\*\*Next:\*\* {TEXT}{URL}.*"
+
+
+def linked_paths(text: str) -> list[str]:
+    links = (link for pattern in LINKS for link in re.finditer(pattern, text))
+    return [path for link in links if (path := _path_of(link))]
 
 
 def remove_dead_links(
@@ -22,19 +32,16 @@ def remove_dead_links(
     folder = posixpath.dirname(name)
     later = [other for other in titles if other.startswith("lessons/") and other > name]
 
-    def is_dead(url: str | None) -> bool:
-        if not url or re.match(r"#|//|\w\w+:", url):
-            return False
-        target = posixpath.normpath(posixpath.join(folder, unquote(url.partition("#")[0])))
-        return not any(f"{file}/".startswith(f"{target}/") for file in files)
+    def is_dead(link: re.Match[str]) -> bool:
+        path = _path_of(link)
+        target = posixpath.normpath(posixpath.join(folder, path))
+        return bool(path) and not any(f"{file}/".startswith(f"{target}/") for file in files)
 
     def as_text(link: re.Match[str]) -> str:
-        parts = link.groupdict()
-        url = parts.get("url") or defined.get(parts.get("label") or link["text"])
-        return f"{link['text']} *(not in this edition)*" if is_dead(url) else link[0]
+        return f"{link['text']} *(not in this edition)*" if is_dead(link) else link[0]
 
     def to_next_lesson(line: re.Match[str]) -> str:
-        if folder != "lessons" or not is_dead(line["url"]):
+        if folder != "lessons" or not is_dead(line):
             return line[0]
         if not later:
             return "This is the last lesson in this edition."
@@ -42,7 +49,15 @@ def remove_dead_links(
 
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            defined = dict(re.findall(DEFINITION, cell.source))
             cell.source = re.sub(NEXT_LESSON, to_next_lesson, cell.source)
-            for link in (MARKDOWN_LINK, HTML_LINK, REFERENCE_LINK):
-                cell.source = re.sub(f"{CODE}|{link}", as_text, cell.source)
+            for pattern in LINKS:
+                cell.source = re.sub(f"{CODE}|{pattern}", as_text, cell.source)
+
+
+def _path_of(link: re.Match[str]) -> str:
+    """Empty for a link to the web, or to a heading in the same notebook."""
+    parts = link.groupdict()
+    defined = {label.lower(): url for label, url in re.findall(DEFINITION, link.string)}
+    url = parts.get("url") or defined.get((parts.get("label") or link["text"] or "").lower(), "")
+    path = unquote(url.strip("<>").partition("#")[0])
+    return "" if re.match(r"//|\w\w+:", path) else path

@@ -160,7 +160,7 @@ def test_a_damaged_or_outdated_environment_is_repaired(clone):
     assert installs()
     with (clone / "pyproject.toml").open("a") as file:
         file.write("# A later version\n")
-    assert "opens as it was installed" in run(clone, PYTHON, "start.py", "--help", **OFFLINE)
+    assert "earlier installation is used" in run(clone, PYTHON, "start.py", "--help", **OFFLINE)
     assert installs()
     program(clone, "python").unlink()
     assert installs() and not installs(**OFFLINE)
