@@ -29,7 +29,7 @@ SUITABLE = FEWER_VERSIONS.get(SYSTEM, VERSIONS)
 HERE = Path(__file__).resolve().parent
 ENV = HERE / ".venv"
 PYTHON = ENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
-RECORD = ENV / "installed.json"  # written last, so an interrupted installation has none
+RECORD = ENV / "installed.json"  # written when an installation is complete
 LIBRARIES = "Lib/site-packages" if WINDOWS else "lib/python*/site-packages"
 
 GET_PYTHON = "Install Python 3.13 (64-bit) from python.org, and run start.py with it."
@@ -64,7 +64,7 @@ def set_variables(source: Path) -> None:
     # uv compiles no bytecode, so Python must save what it compiles.
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONHOME", "PYTHONPATH"):
         os.environ.pop(name, None)
-    if source == HERE:  # in a folder that iCloud syncs, Python skips the link from .venv to here
+    if source == HERE:  # in a folder that iCloud syncs, Python skips .venv's .pth files
         os.environ["PYTHONPATH"] = str(HERE)
     if WINDOWS:  # OneDrive fails on hard links
         os.environ.setdefault("UV_LINK_MODE", "copy")
@@ -79,6 +79,8 @@ def prepare(source: Path, extra: str) -> None:
     record = read_record()
     if record.get("source") == checksum(source) and extra in ("", record["extra"]):
         return
+    if RECORD.exists() and is_writable(ENV):  # if this is interrupted, the next start must go on
+        RECORD.write_text(json.dumps({**record, "source": ""}), encoding="ascii")
     try:
         install(source, extra, is_update=bool(record))
     except SystemExit as failure:
@@ -91,7 +93,7 @@ def prepare(source: Path, extra: str) -> None:
 def install(source: Path, extra: str, is_update: bool) -> None:
     if not is_writable(HERE):
         sys.exit(f"Cannot write in {HERE}. Copy that folder to a place of your own.")
-    print("Updating the course." if is_update else "Installing the course, once.", flush=True)
+    print("Updating the course." if is_update else "Installing the course.", flush=True)
     uv = find_uv()
     if not is_update and not has_suitable_python():
         create_environment(uv)
@@ -110,9 +112,10 @@ def find_uv() -> str:
     path = os.pathsep.join([str(HERE / ".uv/bin"), *os.get_exec_path()])
     if not shutil.which("uv", path=path):
         print("Getting uv, which installs the rest.", flush=True)
-        options = ["--quiet", "--disable-pip-version-check", "--no-user", "--only-binary", ":all:"]
+        options = ["--quiet", "--disable-pip-version-check", "--no-cache-dir", "--no-user"]
+        options += ["--only-binary", ":all:", "--upgrade", "--target", ".uv"]
         pip = [sys.executable, "-m", "pip"]
-        if not succeeds(*pip, "install", *options, "--upgrade", "--target", ".uv", "uv"):
+        if not succeeds(*pip, "install", *options, "uv"):
             if not succeeds(*pip, "--version", quiet=True):
                 sys.exit("Install pip first. On Debian and Ubuntu: sudo apt install python3-pip")
             sys.exit(GET_PYTHON if sys.version_info < (3, 8) else f"Cannot get uv. {CHECK_NETWORK}")
@@ -154,9 +157,9 @@ def read_record() -> dict:
     """What was installed. Empty if that did not finish, or if a part of it is gone."""
     try:
         record = json.loads(RECORD.read_bytes())
-    except (OSError, ValueError):
+        is_whole = all((ENV / package / "__init__.py").exists() for package in record["packages"])
+    except (OSError, ValueError, KeyError):
         return {}
-    is_whole = all((ENV / package / "__init__.py").exists() for package in record["packages"])
     return record if is_whole and can_import("pip") else {}
 
 

@@ -1,25 +1,31 @@
 """From a fresh clone and an empty home to lesson 00's live player: python -m benchmarks.start."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.markdown import row, table
 from clusterlab.course.folder import FIRST_LESSON, NOTEBOOKS
-from tests.browser.lab import LAPTOP, launch, printed_address, run_to_first_player
+from tests.browser.lab import (
+    LAPTOP,
+    launch,
+    open_first_lesson,
+    printed_address,
+    run_to_first_player,
+)
 
 PIP = ".venv/bin/python -m pip install -e . && exec .venv/bin/python -m clusterlab start"
 WAYS = {"pip": f"python3 -m venv .venv && {PIP}", "`start.py`": "exec python3 start.py"}
 
 
 def start(command: str, home: Path, browser: Browser) -> list[float]:
-    """The seconds until the address is printed, and until the first player is live."""
+    """The seconds until the address is printed, the lesson shows, and its first player is live."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     env |= {"HOME": str(home), "PATH": f"{sys.base_prefix}/bin:{os.defpath}"}
     log, began = home / "log", time.perf_counter()
@@ -29,22 +35,29 @@ def start(command: str, home: Path, browser: Browser) -> list[float]:
             try:
                 address = printed_address(server, log)
                 times = [time.perf_counter() - began]
-                run_to_first_player(context.new_page(), address, NOTEBOOKS / FIRST_LESSON)
+                open_first_lesson(page := context.new_page(), address)
+                times.append(time.perf_counter() - began)
+                run_to_first_player(page, NOTEBOOKS / FIRST_LESSON)
                 return [*times, time.perf_counter() - began]
             finally:
-                server.send_signal(signal.SIGTERM)
+                server.terminate()
+
+
+def start_twice(command: str, browser: Browser) -> list[list[float]]:
+    with TemporaryDirectory() as home:
+        subprocess.run(["git", "clone", "--quiet", ".", f"{home}/clone"], check=True)
+        without_installing = command.rpartition("&& ")[2]
+        return [start(line, Path(home), browser) for line in (command, without_installing)]
 
 
 def main() -> None:
-    table("Way", "Start", "Server, s", "First live player, s")
     with sync_playwright() as playwright:
-        for way, command in WAYS.items():
-            with TemporaryDirectory() as home:
-                subprocess.run(["git", "clone", "--quiet", ".", f"{home}/clone"], check=True)
-                for which in ("first", "second"):
-                    times = start(command, Path(home), launch(playwright))
-                    row(way, which, *(f"{seconds:.1f}" for seconds in times))
-                    command = command.rpartition("&& ")[2]
+        browser = launch(playwright)
+        runs = [[start_twice(command, browser) for command in WAYS.values()] for _ in range(3)]
+    table("Way", "Start", "Server, s", "Lesson shown, s", "First live player, s")
+    for way, both in zip(WAYS, np.median(runs, axis=0)):
+        for which, times in zip(("first", "second"), both):
+            row(way, which, *(f"{seconds:.1f}" for seconds in times))
 
 
 if __name__ == "__main__":

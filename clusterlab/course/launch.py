@@ -39,6 +39,6 @@ def set_variables(folder: Path) -> None:
     if not os.access(os.path.expanduser("~"), os.W_OK):
         (folder / ".home").mkdir(exist_ok=True)
         os.environ["HOME"] = os.environ["USERPROFILE"] = str(folder / ".home")
-    if NOTEBOOKS.parent != PACKAGE:  # with iCloud or an accent, Python can lose its link to a clone
+    if NOTEBOOKS.parent != PACKAGE:  # iCloud or an accent can break a clone's .pth file
         paths = [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))

@@ -19,7 +19,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ..helpers import write_notebook
-from .lab import Lab, PlayerOnPage, printed_address, run_to_first_player
+from .lab import Lab, PlayerOnPage, open_first_lesson, printed_address, run_to_first_player
 
 ROOT = Path(__file__).parents[2]
 *WINE, PYTHON = shlex.split(os.environ.get("CLUSTERLAB_PYTHON", "")) or [sys.executable]
@@ -104,7 +104,8 @@ def test_an_edition_opens_on_a_live_lesson_and_a_later_one_keeps_the_work(clone,
     folder, page = home / "My course", browser.new_page()
     unpack_edition(clone, folder, "03", "08")
     with started(folder) as lab:
-        run_to_first_player(page, lab.address, lab.folder / LESSON)
+        open_first_lesson(page, lab.address)
+        run_to_first_player(page, lab.folder / LESSON)
         lab.run(page, LESSON)
         expect(page.locator(".cl-still")).to_have_count(0)
         assert errors(page) == []
@@ -170,7 +171,8 @@ def test_a_kernel_finds_a_clone_whose_link_python_skips(clone, browser):
     """Python skips a hidden .pth file, and iCloud hides everything in .venv."""
     next(clone.glob(".venv/**/site-packages/*clusterlab.pth")).unlink()
     with started(clone) as lab, browser.new_page() as page:
-        run_to_first_player(page, lab.address, lab.folder / "lessons/00-start-here.ipynb")
+        open_first_lesson(page, lab.address)
+        run_to_first_player(page, lab.folder / "lessons/00-start-here.ipynb")
         assert errors(page) == []
 
 

@@ -86,12 +86,15 @@ def printed_address(server, log):
     raise TimeoutError(text)
 
 
-def run_to_first_player(page, address, lesson):
-    """Open the printed address, and press Shift+Enter down to the lesson's first player."""
-    cells = nbformat.read(lesson, 4).cells
-    first = next(n for n, c in enumerate(cells) if c.cell_type == "code" and "cl.play(" in c.source)
+def open_first_lesson(page, address):
     page.goto(address)
     page.locator(".jp-MarkdownCell h1").click(timeout=120_000)
+
+
+def run_to_first_player(page, lesson):
+    """Press Shift+Enter down to the open lesson's first player."""
+    cells = nbformat.read(lesson, 4).cells
+    first = next(n for n, c in enumerate(cells) if c.cell_type == "code" and "cl.play(" in c.source)
     page.get_by_text("(ipykernel) | Idle").wait_for(timeout=120_000)
     for number in range(first):
         page.keyboard.press("Shift+Enter")
