@@ -86,21 +86,28 @@ def printed_address(server, log):
     raise TimeoutError(text)
 
 
+def wait_until(page, condition):
+    """A locator can wait half a second too long, which would spoil a timing."""
+    page.wait_for_function(condition, polling=50, timeout=120_000)
+
+
 def open_first_lesson(page, address):
     page.goto(address)
-    page.locator(".jp-MarkdownCell h1").click(timeout=120_000)
+    wait_until(page, "document.querySelector('.jp-MarkdownCell h1')?.checkVisibility()")
 
 
 def run_to_first_player(page, lesson):
     """Press Shift+Enter down to the open lesson's first player."""
     cells = nbformat.read(lesson, 4).cells
     first = next(n for n, c in enumerate(cells) if c.cell_type == "code" and "cl.play(" in c.source)
-    page.get_by_text("(ipykernel) | Idle").wait_for(timeout=120_000)
-    for number in range(first):
+    page.locator(".jp-MarkdownCell h1").click()
+    wait_until(page, "document.querySelector('#jp-main-statusbar').textContent.includes('| Idle')")
+    for number in range(1, first + 1):
         page.keyboard.press("Shift+Enter")
-        page.locator(f".jp-mod-active[data-windowed-list-index='{number + 1}']").wait_for()
+        active = f'.jp-mod-active[data-windowed-list-index="{number}"]'
+        wait_until(page, f"document.querySelector('{active}') !== null")
     page.keyboard.press("Control+Enter")
-    page.locator(".cl-picture[data-step]").first.wait_for(timeout=120_000)
+    wait_until(page, "document.querySelector('.cl-picture[data-step]')?.checkVisibility()")
 
 
 class Lab:
