@@ -13,14 +13,14 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it at once, with no traceback
     gc.set_threshold(100_000)  # importing and compiling make many objects, and little garbage
     points = cl.datasets.blobs(20)
-    cl.play(cl.KMeans(3), points)
+    cl.KMeans(3).fit(points)
     if sys.platform != "win32":
         os.nice(19)  # the first cells can run now, so the student's kernel goes first
 
     from ..analysis.catalog import METHODS
 
     single, ward = (cl.AgglomerativeClustering(linkage=name) for name in ("single", "ward"))
-    for method in (single, cl.DBSCAN(), ward):
+    for method in (cl.KMeans(3), single, cl.DBSCAN(), ward):
         cl.play(method, points)
     links: dict[str, Any] = {"must_link": [(0, 1)], "cannot_link": [(0, 19)]}
     for method_class in METHODS.values():
