@@ -4,6 +4,7 @@
 """
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -82,7 +83,8 @@ def started(folder, **variables):
             lab.api("POST", "shutdown")
             assert server.wait(60) == 0
             copying.join(60)
-            assert b"Traceback" not in log.read_bytes()
+            # Jupyter logs a traceback of its own if a tab closes while a message is being sent.
+            assert not re.search(rb'File ".*clusterlab[/\\]', log.read_bytes())
         except BaseException:
             print(log.read_text(errors="replace"))
             raise
