@@ -76,10 +76,17 @@ def course_server(home):
         server.wait(30)
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def printed_address(server, log):
+    """Jupyter prints it a moment before it listens."""
     for _ in range(6000):
         text = log.read_text(errors="replace")
-        if found := re.search(r"http://127\.0\.0\.1:\S+token=\w+\s", text):
+        found = re.search(r"http://127\.0\.0\.1:(\d+)\S+token=\w+\s", text)
+        if found and is_listening(int(found[1])):
             return found[0].strip()
         assert server.poll() is None, text
         time.sleep(0.1)
